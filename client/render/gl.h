@@ -1,0 +1,43 @@
+/* gl.h: shader programs and vertex buffers, shared by the 3D scenes and the 2D interface.
+ * Every call needs the GL context current on the calling thread. */
+#pragma once
+
+#include <glad/gl.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "common/base/error.h"
+
+typedef struct {
+    const char *name;     /* names the program in errors */
+    const char *prelude;  /* optional GLSL put before both stages */
+    const char *vertex;   /* GLSL 3.30 with no #version line */
+    const char *fragment; /* the same */
+} GlProgramOpts;
+
+/* The caller deletes the result with glDeleteProgram. On failure, returns 0 and fills *err. */
+GLuint gl_program_new(const GlProgramOpts *opts, Error *err);
+
+enum { GL_MESH_ATTRIBUTES_MAX = 8 };
+
+typedef struct {
+    int components; /* 1 to 4; 0 ends the list */
+    GLenum type;    /* 0 means GL_FLOAT; an integer type is read as 0..1 */
+    size_t offset;
+} GlAttribute;
+
+typedef struct {
+    size_t vertex_bytes;
+    GlAttribute attributes[GL_MESH_ATTRIBUTES_MAX]; /* at locations 0, 1, ... */
+} GlMeshOpts;
+
+/* A vertex array with its buffer. A zeroed value is safe to release. */
+typedef struct {
+    GLuint array, buffer;
+    size_t vertex_bytes;
+} GlMesh;
+
+GlMesh gl_mesh_make(const GlMeshOpts *opts);
+/* Replaces the vertices without waiting for draws that still read the old ones. Leaves the mesh bound. */
+void gl_mesh_upload(const GlMesh *mesh, const void *vertices, size_t count);
+void gl_mesh_release(GlMesh *mesh);

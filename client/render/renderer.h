@@ -1,0 +1,39 @@
+/* renderer.h: everything 3D. Used by one thread, the one whose GL context is current.
+ *
+ * Each draw call fills the default framebuffer with a finished picture, and leaves that framebuffer bound,
+ * the viewport covering it, and depth testing, culling and blending off: ready for the 2D interface.
+ * The window needs a depth buffer and no multisampling. A picture depends only on the arguments, never
+ * on earlier frames, so pausing, restarting and screenshots need no special calls. Drawing allocates
+ * only when the size or the quality changes. */
+#pragma once
+
+#include "client/render/palette.h"
+#include "common/base/error.h"
+#include "common/base/settings/video.h"
+
+typedef struct Renderer Renderer;
+struct Level;
+struct Sim;
+
+typedef struct {
+    int width_px, height_px;    /* of the framebuffer; nothing is drawn when either is 0 */
+    const VideoSettings *video; /* read anew each frame, so changes show at once */
+} RenderView;
+
+typedef struct {
+    const struct Level *level;
+    const struct Sim *sim;   /* advanced to the moment to show, which may be before the song starts */
+    const struct Sim *ghost; /* an earlier run at the same moment, or NULL */
+} RenderPlay;
+
+/* GL must be loaded. The caller owns the result. On failure, returns NULL and fills *err. */
+Renderer *renderer_new(Error *err);
+void renderer_free(Renderer *renderer); /* accepts NULL */
+
+/* The tunnel or the road, as the level says. The sandbox is a road level with no objects. */
+void renderer_draw_play(Renderer *renderer, const RenderView *view, const RenderPlay *play);
+/* The landscape behind the menus, dim enough for text. clock_s is any steadily rising time. */
+void renderer_draw_backdrop(Renderer *renderer, const RenderView *view, double clock_s);
+
+/* The colours of the last picture drawn. Valid until the next draw. */
+const Palette *renderer_palette(const Renderer *renderer);
