@@ -1,0 +1,30 @@
+/* tools.h: the programs that the youtube source runs: yt-dlp, and Deno for its JavaScript. */
+#pragma once
+
+#include "server/sources/source.h"
+
+typedef enum { TOOL_YTDLP, TOOL_DENO, TOOL_COUNT } Tool;
+typedef enum { TOOL_MISSING, TOOL_STALE, TOOL_READY } ToolState;
+
+typedef struct {
+    ToolState state;
+    char version[32]; /* empty when missing */
+} ToolStatus;
+
+const char *tool_name(Tool tool);             /* "yt-dlp", "deno" */
+const char *tool_state_name(ToolState state); /* "missing", "stale", "ready" */
+
+/* Any thread. Runs the program (up to a second or two) unless this process has already seen that
+ * very file. Touches no network. Of opts, only settings and data_dir are used here. */
+ToolStatus tool_status(const SourcesOpts *opts, Tool tool);
+
+typedef struct {
+    void *context;
+    void (*report)(void *context, Tool tool, int64_t done_bytes, int64_t total_bytes); /* or NULL */
+} ToolProgress;
+
+/* Installs the latest official releases in DATA/tools, checksums verified, skipping what is
+ * current. Blocks. A failure leaves the old copy in place; a running server needs no restart.
+ * progress and cancel may be NULL. */
+bool tools_install(const SourcesOpts *opts, const ToolProgress *progress, const Cancel *cancel,
+                   Error *err);
