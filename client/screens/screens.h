@@ -1,0 +1,23 @@
+/* screens.h: everything the player reads and presses outside the 3D scene. Used by one thread, the one whose
+ * GL context is current and on which the hub delivers its events. */
+#pragma once
+
+#include <stdint.h>
+
+#include "common/base/error.h"
+
+typedef struct Screens Screens;
+struct Hub;
+struct Settings;
+
+typedef struct {
+    struct Hub *hub;                 /* the screens subscribe to it, and ask for everything through it */
+    const struct Settings *settings; /* borrowed, and read anew each frame */
+} ScreensOpts;
+
+/* GL must be loaded. The caller owns the result. On failure, returns NULL and fills *err. */
+Screens *screens_new(const ScreensOpts *opts, Error *err);
+void screens_free(Screens *screens); /* accepts NULL */
+
+/* Animates, then draws over the finished 3D picture. The size is the framebuffer's. */
+void screens_draw(Screens *screens, int width_px, int height_px, int64_t clock_us);
