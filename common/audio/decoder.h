@@ -1,0 +1,40 @@
+/* decoder.h: encoded bytes in, floats out. Analysis and playback share it, so both count the same
+ * samples: frame 0 is the first one decoded. Memory does not grow with the audio. */
+#pragma once
+
+#include "common/audio/input.h"
+
+enum { DECODER_MAX_CHANNELS = 64 };
+
+typedef struct Decoder Decoder; /* used by one thread at a time */
+
+typedef struct {
+    int rate_hz;  /* of everything the decoder returns, even if the stream changes rate midway */
+    int channels; /* of decoder_next_block */
+    const char *codec;
+} AudioFormat;
+
+typedef struct {
+    const float *channels[DECODER_MAX_CHANNELS]; /* one plane each; full scale is 1 */
+    int frames;                                  /* 0 at the end */
+} AudioBlock;
+
+/* Copies *input, whose context must outlive the decoder, and reads as far as the first sound.
+ * Fails with ERROR_NOT_AUDIO, ERROR_NEEDS_SEEKING (see input.h) or, when read fails, ERROR_IO. */
+Decoder *decoder_new(const AudioInput *input, Error *err);
+void decoder_free(Decoder *decoder); /* accepts NULL */
+
+AudioFormat decoder_format(const Decoder *decoder);
+int64_t decoder_position_frames(const Decoder *decoder); /* of the next frame to be returned */
+int64_t decoder_position_bytes(const Decoder *decoder);  /* roughly; for progress */
+
+/* The next run of frames with every channel apart, valid until the next call on this decoder. */
+bool decoder_next_block(Decoder *decoder, AudioBlock *out, Error *err);
+
+/* Fills `out` with left, right pairs, whatever the stream's channels. Returns the frames written, fewer
+ * than asked only at the end, or -1 on failure. */
+int64_t decoder_read_stereo(Decoder *decoder, float *out, int64_t frames, Error *err);
+
+/* Moves to exactly that frame, or to the end if there are fewer. Going back needs the input's seek.
+ * It walks the packets between without decoding them: some milliseconds for each minute passed. */
+bool decoder_seek(Decoder *decoder, int64_t frame, Error *err);

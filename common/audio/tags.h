@@ -1,0 +1,23 @@
+/* tags.h: what a file says about itself, read without decoding it. Safe on any thread. */
+#pragma once
+
+#include "common/audio/input.h"
+
+enum { TAG_SIZE = 256 };
+
+typedef struct {
+    char title[TAG_SIZE], artist[TAG_SIZE], album[TAG_SIZE]; /* valid UTF-8; empty when missing */
+    double duration_s;      /* the container's word, for lists only; 0 when it has none */
+    const char *media_type; /* static, such as "audio/mpeg" */
+    bool has_cover;
+} AudioTags;
+
+typedef struct {
+    uint8_t *bytes; /* the caller frees them */
+    size_t size;
+    const char *media_type; /* static, such as "image/jpeg" */
+} CoverArt;
+
+/* Both read from the input's start, and fail with ERROR_NOT_AUDIO when it holds no audio. */
+bool tags_read(const AudioInput *input, AudioTags *out, Error *err);
+bool tags_read_cover(const AudioInput *input, CoverArt *out, Error *err); /* ERROR_NOT_FOUND without one */
