@@ -1,0 +1,44 @@
+/* net.h: mel frames in, beat and downbeat probabilities out, while the audio still arrives. */
+#pragma once
+
+#include <stddef.h>
+
+#include "common/base/list.h"
+
+enum {
+    NET_FRAME_RATE_HZ = 50,
+    NET_MEL_BANDS = 80,
+    NET_TEMPO_BINS = 44,        /* bin i stands for NET_TEMPO_LOWEST_BPM * 2^(i / NET_TEMPO_BINS_PER_OCTAVE) */
+    NET_TEMPO_LOWEST_BPM = 40,
+    NET_TEMPO_BINS_PER_OCTAVE = 16,
+    NET_TEMPO_SPAN_FRAMES = 50, /* frames that one NetTempo covers */
+};
+
+typedef struct {
+    float beat;     /* probability of a beat at this frame */
+    float downbeat; /* probability that a beat here starts a bar */
+    float flux;     /* rise of the level-normalised spectrum: what the sound says without the network */
+    float level;    /* mean mel magnitude, to tell silence */
+} NetFrame;
+
+typedef struct {
+    float probability[NET_TEMPO_BINS];
+} NetTempo;
+
+typedef struct {
+    LIST(NetFrame) frames; /* one for each mel frame */
+    LIST(NetTempo) tempos;
+} Activations;
+
+typedef struct Net Net; /* used by one thread at a time */
+
+/* The caller owns the result. */
+Net *net_new(void);
+/* Borrows frame_count rows of NET_MEL_BANDS linear magnitudes, at any fixed scale. Any count will do, and how
+ * the frames are divided among calls does not change the result. */
+void net_push(Net *net, const float *mel, size_t frame_count);
+/* Call once, after the last frame. The result lives until net_free. */
+const Activations *net_finish(Net *net);
+void net_free(Net *net); /* accepts NULL */
+/* Names the built-in weights: it changes whenever they do. */
+const char *net_revision(void);
