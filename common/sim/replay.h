@@ -1,0 +1,16 @@
+/* replay.h: a run kept as bytes: its level, rules included, and its input. It needs nothing else to be played
+ * again, so no change of settings, sync or analysis can break it.
+ *
+ * A ghost is a loaded replay: give it the live level's nudge with sim_set_nudge, advance it beside the live
+ * run, and read its sim_pose and sim_status. */
+#pragma once
+
+#include "common/sim/sim.h"
+
+enum { REPLAY_VERSION = 1 };
+
+/* `level` is the one being played. Returns text, which the caller frees, and its length in *size. */
+char *replay_save(const Level *level, const Sim *sim, size_t *size);
+/* Returns a run at its start with all the input already given, and fills *level; the caller frees the one and
+ * releases the other. On failure returns NULL, leaves *level untouched and names the cause. */
+Sim *replay_load(const char *bytes, size_t size, Level *level, Error *err);
