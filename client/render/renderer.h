@@ -10,10 +10,9 @@
 #include "client/render/palette.h"
 #include "common/base/error.h"
 #include "common/base/settings/video.h"
+#include "common/sim/sim.h"
 
 typedef struct Renderer Renderer;
-struct Level;
-struct Sim;
 
 typedef struct {
     int width_px, height_px;    /* of the framebuffer; nothing is drawn when either is 0 */
@@ -21,9 +20,10 @@ typedef struct {
 } RenderView;
 
 typedef struct {
-    const struct Level *level;
-    const struct Sim *sim;   /* advanced to the moment to show, which may be before the song starts */
-    const struct Sim *ghost; /* an earlier run at the same moment, or NULL */
+    const Level *level;
+    const Sim *sim;   /* advanced to about song_ms */
+    const Sim *ghost; /* an earlier run advanced as far, or NULL */
+    double song_ms;   /* the moment to show, video offset included; may be before the song starts */
 } RenderPlay;
 
 /* GL must be loaded. The caller owns the result. On failure, returns NULL and fills *err. */
