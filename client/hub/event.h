@@ -1,0 +1,126 @@
+/* event.h: everything that passes through the hub. A request asks for something; news says that something
+ * happened. What is simply true at the moment is in view.h. The comment on each type names its fields. */
+#pragma once
+
+#include "client/hub/device_input.h"
+#include "client/hub/song_ref.h"
+#include "common/base/error.h"
+#include "common/sim/sim.h"
+
+typedef enum {
+    /* The window. */
+    NEWS_INPUT,     /* input */
+    NEWS_FOCUS,     /* on */
+    NEWS_GAMEPAD,   /* on: plugged in or out; text: its name */
+    NEWS_CLIPBOARD, /* text: the answer to REQUEST_PASTE */
+    REQUEST_PASTE,
+    REQUEST_COPY, /* text */
+    REQUEST_QUIT,
+
+    /* Settings. A bad value gives NEWS_NOTICE and changes nothing. */
+    REQUEST_SET_SETTING,  /* setting.key, text: the value; saved soon after, unless setting.trial */
+    REQUEST_SAVE_TRIALS,  /* keeps the values that were only being tried */
+    NEWS_SETTING_CHANGED, /* setting.key */
+    NEWS_NOTICE,          /* error: a failure that belongs to no view, for a passing message */
+
+    /* Finding songs: view.search, view.shelves and view.server. */
+    REQUEST_SEARCH,      /* text: the words, or none for all the server holds; on: ask remote sources too */
+    REQUEST_SEARCH_MORE, /* the next page */
+    REQUEST_CANCEL_SEARCH,
+    REQUEST_INSTALL_TOOLS,
+    NEWS_SEARCH, /* view.search changed */
+
+    /* Loading: view.loading, then view.song. A new load ends whatever was loading or playing. */
+    REQUEST_LOAD_SONG, /* song */
+    REQUEST_LOAD_FILE, /* text: its path. The window posts this for a dropped file. */
+    REQUEST_RETRY_LOAD,
+    REQUEST_CLOSE_SONG, /* cancels a load, or leaves the song screen */
+    NEWS_LOAD_STARTED,
+    NEWS_LOAD_FAILED, /* error, which is also in view.loading */
+    NEWS_SONG_READY,  /* also after another detector or preset, which loads again */
+    NEWS_LEVEL_CHANGED,
+
+    /* The loaded song. Mode and difficulty are the settings game.mode and game.difficulty. */
+    REQUEST_FIX_SONG,  /* fixes; kept for this song */
+    REQUEST_FAVOURITE, /* song, on; the song needs a hash or an id */
+    REQUEST_PREVIEW,   /* preview; see view.preview */
+    REQUEST_STOP_PREVIEW,
+
+    /* Runs: view.run. The run reads NEWS_INPUT itself for its controls, restart and the nudge, but only while
+     * it is not paused or over. Pausing by key or button is left to the screens. */
+    REQUEST_RUN, /* run */
+    REQUEST_PAUSE,
+    REQUEST_RESUME, /* with a count-in */
+    REQUEST_RESTART,
+    REQUEST_NUDGE, /* amount: milliseconds to add to the song's nudge */
+    REQUEST_END_RUN,
+    NEWS_RUN_STARTED, /* also after a restart */
+    NEWS_RUN_PAUSED,
+    NEWS_RUN_RESUMED,
+    NEWS_RUN_FINISHED,
+    NEWS_SIM, /* sim: a hit, a miss and so on */
+
+    /* Calibration: view.calibration. It takes any key but Esc, any click and any button as a tap. */
+    REQUEST_CALIBRATE, /* calibration; CALIBRATION_NONE stops it. The result is offered, never applied. */
+
+    REQUEST_SOUND, /* sound */
+
+    NEWS_SERVER_CHANGED, /* view.server.state */
+
+    EVENT_TYPE_COUNT
+} EventType;
+
+typedef enum {
+    RUN_PLAYER,
+    RUN_AUTOPLAY,
+    RUN_REPLAY,
+    RUN_TUTORIAL, /* needs no song */
+    RUN_SANDBOX,  /* the same; rebuilds itself when a setting changes */
+} RunKind;
+
+typedef enum { CALIBRATION_NONE, CALIBRATION_AUDIO, CALIBRATION_VIDEO } CalibrationKind;
+
+typedef enum {
+    SOUND_MENU_MOVE,
+    SOUND_MENU_ACCEPT,
+    SOUND_MENU_BACK,
+    SOUND_MENU_ERROR,
+    SOUND_HIT,
+    SOUND_PERFECT,
+    SOUND_MISS,
+    SOUND_CRASH,
+    SOUND_MULTIPLIER,
+    SOUND_COUNT_IN,
+    SOUND_CLEARED,
+    SOUND_FAILED,
+    SOUND_COUNT
+} Sound;
+
+typedef struct {
+    EventType type;
+    const char *text; /* copied when posted; never NULL when delivered */
+    bool on;
+    union {
+        DeviceInput input;
+        Error error;
+        SongRef song;
+        SongFixes fixes;
+        SimEvent sim;
+        Sound sound;
+        CalibrationKind calibration;
+        int amount;
+        struct {
+            char key[64];
+            bool trial;
+        } setting;
+        struct {
+            double from_s; /* negative for the liveliest part, or to carry on where a preview is */
+            bool click;    /* on each beat, higher on each bar */
+        } preview;
+        struct {
+            RunKind kind;
+            LevelMode mode;    /* of a tutorial */
+            int64_t replay_id; /* a PastRun's id; 0 with RUN_REPLAY reads the file named by text */
+        } run;
+    };
+} Event;

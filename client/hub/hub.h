@@ -1,0 +1,30 @@
+/* hub.h: how the parts of the game meet: they post events, subscribe to them, and read one shared view. */
+#pragma once
+
+#include "client/hub/event.h"
+#include "client/hub/view.h"
+
+typedef struct Hub Hub;
+
+/* The event is borrowed for the call. A handler may post; it hears every type and ignores most. */
+typedef void (*HubHandler)(void *context, const Event *event);
+
+Hub *hub_new(void);
+void hub_free(Hub *hub); /* accepts NULL; drops what was not delivered */
+
+/* Any thread. Copies the event. Allocates only for its text, or when hundreds are waiting. */
+void hub_post(Hub *hub, const Event *event);
+#define HUB_POST(hub, ...) hub_post(hub, &(Event){.type = __VA_ARGS__})
+
+/* Any thread. Ends a hub_wait, for a worker that has something to be collected. */
+void hub_wake(Hub *hub);
+
+/* The rest is for the frame thread only. Handlers are called in the order they subscribed. */
+void hub_subscribe(Hub *hub, HubHandler handler, void *context);
+/* Delivers in the order posted, until nothing is waiting. */
+void hub_dispatch(Hub *hub);
+/* Sleeps until an event is waiting, hub_wake is called or the time is up. */
+void hub_wait(Hub *hub, int64_t timeout_us);
+
+/* Lives as long as the hub. Each member has one writer, named in view.h; everyone else only reads. */
+GameView *hub_view(Hub *hub);

@@ -1,0 +1,31 @@
+/* song_ref.h: a song as the lists show it, with enough to load it. A plain value. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "common/base/list.h"
+#include "common/level/level.h"
+
+enum { SONG_TEXT_SIZE = 256, SONG_HASH_SIZE = 65 };
+
+typedef struct {
+    char id[SONG_TEXT_SIZE];   /* the server's track id; empty for the player's own file */
+    char hash[SONG_HASH_SIZE]; /* SHA-256 of the audio in hex; empty until the song has been loaded once */
+    char title[SONG_TEXT_SIZE], artist[SONG_TEXT_SIZE];
+    char source[16];   /* the server's name for it, or "file" */
+    double duration_s; /* 0 when unknown */
+    bool cached;       /* needs no remote source */
+    bool kept;         /* needs no server at all */
+    bool favourite;
+    int64_t played_at_s; /* Unix time of the last run, or 0 */
+} SongRef;
+
+typedef LIST(SongRef) SongRefList;
+
+/* How the player corrected one song. Zeroed, it changes nothing. */
+typedef struct {
+    LevelFixes level;
+    char detector[16]; /* empty for the default */
+    char preset[32];   /* the same */
+} SongFixes;

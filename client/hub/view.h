@@ -1,0 +1,161 @@
+/* view.h: the state of the game, for anyone on the frame thread to read. It is whole at every moment, but
+ * pointers in it last only until the next event or frame. */
+#pragma once
+
+#include "client/hub/event.h"
+#include "common/audio/picture.h"
+#include "common/sim/results.h"
+
+typedef enum { SERVER_STARTING, SERVER_KNOWN, SERVER_UNUSABLE } ServerState;
+typedef enum { TOOLS_FINE, TOOLS_MISSING, TOOLS_STALE, TOOLS_INSTALLING, TOOLS_FAILED } ToolsState;
+
+/* Written by client/net/server_link.c, and `tools` by client/net/tools.c. */
+typedef struct {
+    ServerState state;
+    Error error;               /* why it is unusable */
+    bool is_private;           /* started by the game */
+    char host[SONG_TEXT_SIZE]; /* with no secret in it */
+    struct {
+        ToolsState state;
+        bool can_install;
+        char name[16];                   /* the program that is missing, stale or being fetched */
+        int64_t done_bytes, total_bytes; /* the total is 0 when unknown */
+        Error error;
+    } tools;
+} ServerView;
+
+enum { SEARCH_QUERY_SIZE = 513, SEARCH_SOURCES_MAX = 8 };
+
+typedef struct {
+    char source[16];
+    char detail[SONG_TEXT_SIZE];
+} SourceTrouble;
+
+/* Written by client/net/search.c. Songs the player has kept are found with the server gone too. */
+typedef struct {
+    char query[SEARCH_QUERY_SIZE]; /* that the hits belong to */
+    SongRefList hits;              /* only ever appended to while the query stays the same */
+    bool remote;                   /* remote sources were asked */
+    bool busy;
+    bool has_more;
+    char pending[SEARCH_SOURCES_MAX][16]; /* sources still searching */
+    int pending_count;
+    SourceTrouble troubles[SEARCH_SOURCES_MAX];
+    int trouble_count;
+    bool failed; /* the server as a whole */
+    Error error;
+} SearchView;
+
+/* Written by client/song/shelves.c. */
+typedef struct {
+    SongRefList history; /* latest first */
+    SongRefList favourites;
+} ShelvesView;
+
+typedef enum {
+    LOAD_IDLE,
+    LOAD_CONNECTING,  /* to the server */
+    LOAD_WAITING,     /* the server is queueing, or waiting for its source */
+    LOAD_DOWNLOADING, /* from the source */
+    LOAD_ANALYSING,
+    LOAD_BUFFERING, /* the timeline is in, but too little of the audio */
+    LOAD_DONE,      /* playable; on a slow link bytes may still be arriving */
+    LOAD_FAILED,    /* also during a run, whose audio then ends early unless it is retried */
+} LoadStage;
+
+/* Written by client/song/loader.c. */
+typedef struct {
+    LoadStage stage;
+    SongRef song;
+    int64_t done_bytes, total_bytes; /* the total is 0 when unknown */
+    double bytes_per_s;
+    Error error;
+    bool can_retry;
+} LoadingView;
+
+typedef struct {
+    int64_t id;
+    int64_t played_at_s; /* Unix time */
+    int64_t score;
+    int max_combo;
+    float accuracy;
+    char rank[4];
+    bool has_replay;
+} PastRun;
+
+enum { PAST_RUNS_MAX = 10 };
+
+/* Written by client/song/song.c. */
+typedef struct {
+    bool ready; /* nothing else is valid without it */
+    SongRef ref;
+    const Timeline *timeline;
+    const Level *level; /* for the chosen mode, difficulty and fixes */
+    SongFixes fixes;
+    Picture cover;    /* rgba is NULL while there is none */
+    int cover_serial; /* changes whenever the cover does */
+    PastRun best;     /* for this mode and difficulty; its id is 0 when there is none */
+    PastRun recent[PAST_RUNS_MAX];
+    int recent_count;
+} SongView;
+
+/* Written by client/play/preview.c. */
+typedef struct {
+    bool playing, click;
+    double song_ms;
+} PreviewView;
+
+typedef enum { PHASE_NONE, PHASE_COUNT_IN, PHASE_PLAYING, PHASE_PAUSED, PHASE_OVER } RunPhase;
+typedef enum {
+    PAUSE_ASKED,
+    PAUSE_FOCUS,
+    PAUSE_GAMEPAD,      /* it was unplugged */
+    PAUSE_SOUND_DEVICE, /* resumes by itself once there is one again */
+    PAUSE_BUFFERING,    /* resumes by itself too; see view.loading */
+} PauseCause;
+
+/* Written by client/play/run.c. */
+typedef struct {
+    RunPhase phase; /* nothing else is valid with PHASE_NONE */
+    RunKind kind;
+    PauseCause pause_cause;
+    const Level *level;
+    const Sim *sim;
+    const Sim *ghost;   /* the best run so far, or NULL */
+    double song_ms;     /* the moment to draw; negative in the lead-in */
+    double count_in_ms; /* left to go; a tick sounds each COUNT_IN_TICK_MS */
+    /* Once over: */
+    Results results;
+    int64_t previous_best; /* 0 when there was none */
+    bool new_best;
+    int64_t replay_id; /* 0 when the run was not stored */
+} RunView;
+
+enum { COUNT_IN_TICK_MS = 500, COUNT_IN_TICKS = 3, CALIBRATION_TAPS_MAX = 64 };
+
+/* Written by client/play/calibration.c. For audio the player taps to clicks, with nothing to watch. For video
+ * they tap as marks reach a line, with nothing to hear. */
+typedef struct {
+    CalibrationKind kind;
+    double time_ms, length_ms;
+    const int32_t *cues_ms; /* when each mark reaches the line */
+    int cue_count;
+    int tap_count;
+    bool done;
+    bool found;    /* false when the taps were too few or too scattered */
+    int offset_ms; /* the value for audio.offset or video.offset */
+    int spread_ms;
+} CalibrationView;
+
+typedef struct {
+    ServerView server;
+    SearchView search;
+    ShelvesView shelves;
+    LoadingView loading;
+    SongView song;
+    PreviewView preview;
+    RunView run;
+    CalibrationView calibration;
+    bool has_sound;   /* a sound device is open; written by client/audio/audio.c */
+    bool has_gamepad; /* written by client/app/frames.c */
+} GameView;
