@@ -1,0 +1,21 @@
+/* simd.h: picks, at run time, among the builds of a kernel.
+ *
+ * A kernel is written once, in NAME_kernel.h, on the types of vector.h, and names what it exports with
+ * SIMD_NAME. Three files build it: NAME_portable.c, NAME_avx2.c and NAME_avx512.c each define SIMD_BUILD as
+ * their last word and include it. The Makefile gives the last two their instruction sets on x86. */
+#pragma once
+
+typedef enum { SIMD_PORTABLE, SIMD_AVX2, SIMD_AVX512 } SimdLevel;
+
+enum { SIMD_MAX_LANES = 16 }; /* memory laid out in multiples of this suits every build */
+
+/* The widest that this processor runs, within simd_limit. */
+SimdLevel simd_level(void);
+/* For tests and benchmarks: holds later picks to `widest`. */
+void simd_limit(SimdLevel widest);
+
+/* Declares the three builds of an exported object, usually a struct of functions. */
+#define SIMD_DECLARE(type, name) extern const type name##_portable, name##_avx2, name##_avx512
+/* The address of the one to use. */
+#define SIMD_PICK(name) \
+    (simd_level() == SIMD_AVX512 ? &name##_avx512 : simd_level() == SIMD_AVX2 ? &name##_avx2 : &name##_portable)
