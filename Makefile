@@ -1,0 +1,88 @@
+# `make` builds both programs, `make play` and `make test` set up and run, `make help` lists the rest.
+# SANITIZE=address|thread|fuzzer builds into a folder of that name under build/.
+
+SANITIZE ?=
+BUILD := build$(if $(SANITIZE),/$(SANITIZE))
+PYTHON := /usr/bin/python3
+JOBS := $(shell nproc)
+TOOLS := .tools
+
+CFLAGS ?= -O2 -g
+WERROR ?= $(if $(CI),-Werror)
+sanitize_address := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+sanitize_thread := -O1 -g1 -fsanitize=thread
+sanitize_fuzzer := $(sanitize_address) -fsanitize=fuzzer-no-link
+ifeq ($(SANITIZE),fuzzer)
+CC := clang
+endif
+
+COMMON_LIBRARIES := libavformat libavcodec libswresample libavutil jansson inih libcrypto libutf8proc sqlite3
+SERVER_LIBRARIES := libmicrohttpd libcurl gnutls zlib libzip yaml-0.1
+CLIENT_LIBRARIES := glfw3 openal libcurl freetype2 harfbuzz fribidi fontconfig libpng libswscale cglm
+ALL_LIBRARIES := $(COMMON_LIBRARIES) $(SERVER_LIBRARIES) $(CLIENT_LIBRARIES) cmocka
+
+# The daemon builds where the game's libraries are absent, so each is asked for by itself.
+LIBRARY_INCLUDES := $(patsubst -I%,-isystem %,$(sort $(shell pkg-config --cflags-only-I \
+	$(COMMON_LIBRARIES) 2>/dev/null; pkg-config --cflags-only-I $(CLIENT_LIBRARIES) 2>/dev/null)))
+libraries = $(shell pkg-config --libs $(1) $(COMMON_LIBRARIES)) -lm
+
+LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -isystem build/glad/include $(LIBRARY_INCLUDES)
+COMPILE = $(CC) $(LANGUAGE) -pthread -Wall -Wextra $(WERROR) -fno-math-errno $(CPPFLAGS) $(CFLAGS) \
+	$(sanitize_$(SANITIZE))
+LINK = $(CC) -pthread $(CFLAGS) $(sanitize_$(SANITIZE)) -Wl,--as-needed $(LDFLAGS)
+
+# Kernels for wider vectors exist on x86-64 only, and are chosen at run time.
+ifeq ($(findstring x86_64,$(shell $(CC) -dumpmachine)),)
+FOREIGN := %_avx2.c %_avx512.c
+endif
+AVX2 := -mavx2 -mfma
+AVX512 := $(AVX2) -mavx512f -mavx512vl -mavx512bw -mavx512dq
+
+sources = $(filter-out $(FOREIGN) %/main.c common/analysis/training/%,$(sort $(shell find $(1) -name '*.c' 2>/dev/null)))
+objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
+COMMON := $(BUILD)/libcommon.a
+SERVER := $(BUILD)/libserver.a
+CLIENT := $(BUILD)/libclient.a
+GLAD := build/glad/src/gl.c
+
+.PHONY: all help clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+MAKEFLAGS += --no-print-directory --no-builtin-rules
+
+all: $(BUILD)/tactusd $(BUILD)/tactus ## build build/tactusd and build/tactus
+
+$(BUILD)/tactusd: $(call objects,server/main.c) $(SERVER) $(COMMON)
+	@echo "  link    $@"
+	@$(LINK) -o $@ $^ $(call libraries,$(SERVER_LIBRARIES))
+
+$(BUILD)/tactus: $(call objects,client/main.c) $(CLIENT) $(COMMON)
+	@echo "  link    $@"
+	@$(LINK) -o $@ $^ $(call libraries,$(CLIENT_LIBRARIES))
+
+$(COMMON): $(call objects,$(call sources,common))
+$(SERVER): $(call objects,$(call sources,server))
+$(CLIENT): $(call objects,$(call sources,client) $(GLAD))
+$(COMMON) $(SERVER) $(CLIENT):
+	@rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/objects/%_avx2.o: VECTORS := $(AVX2)
+$(BUILD)/objects/%_avx512.o: VECTORS := $(AVX512)
+$(BUILD)/objects/%.o: %.c
+	@echo "  compile $<"
+	@mkdir -p $(@D)
+	@$(COMPILE) $(VECTORS) -MMD -MP -c -o $@ $<
+	@sed -n 's|^EMBED([a-z0-9_]*, "\(.*\)");.*|$@: \1\n\1:|p' $< >>$(@:.o=.d)
+
+$(call objects,$(shell find client tests -name '*.c' 2>/dev/null)): | $(GLAD)
+$(GLAD):
+	@$(PYTHON) -m glad --quiet --api gl:core=3.3 --extensions '' --reproducible --out-path build/glad c
+
+help: ## list these targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 12
+
+clean: ## remove all that was built
+	rm -rf build
+
+include $(wildcard mk/*.mk)
+-include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)

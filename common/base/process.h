@@ -1,0 +1,34 @@
+/* process.h: child programs, run without a shell. Each leads a process group of its own, so that what it
+ * starts ends with it. */
+#pragma once
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+#include "common/base/error.h"
+
+typedef enum { STREAM_NULL, STREAM_PIPE, STREAM_INHERIT } StreamUse;
+
+typedef struct {
+    const char *const *argv;      /* ends with NULL; argv[0] is looked up on PATH */
+    const char *const *variables; /* NULL, or "NAME=value" entries ending with NULL, set over ours */
+    StreamUse input, output, errors;
+    int passed_fd; /* if above 0, the child has it as descriptor 3 */
+} ProcessOpts;
+
+typedef struct {
+    pid_t pid;                          /* 0 once it has been waited for */
+    int input_fd, output_fd, errors_fd; /* our ends of the pipes, or -1 */
+} Process;
+
+/* A program that is not there is ERROR_NOT_FOUND. The others are safe after a failed start. */
+bool process_start(Process *process, const ProcessOpts *opts, Error *err);
+/* Lets the child see the end of its input. */
+void process_close_input(Process *process);
+/* Sends a signal to the child's group. */
+void process_signal(const Process *process, int number);
+/* Closes the pipes, waits, and ends what is left of the group. Returns the exit status, or minus the
+ * signal that ended it. */
+int process_wait(Process *process);
+/* Kills the group and waits. */
+void process_stop(Process *process);

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "common/base/settings/fields.h"
+
+typedef struct {
+#include "common/base/settings/analysis.def"
+} AnalysisSettings;

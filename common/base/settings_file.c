@@ -1,0 +1,182 @@
+/* The settings file: INI, where `[net]` then `idle_timeout = 5` means the same as `net.idle_timeout = 5`. */
+#include "common/base/settings.h"
+
+#include <ctype.h>
+#include <ini.h>
+#include <stdio.h>
+#include <strings.h>
+
+#include "common/base/files.h"
+#include "common/base/text.h"
+
+enum { FORMAT_VERSION = 1, LONGEST_LINE = 16384 };
+
+static const char byte_order_mark[] = "\xEF\xBB\xBF";
+
+typedef struct {
+    size_t start, end; /* end is past the line break */
+    int number;        /* 0 if there is no such line */
+} Line;
+
+typedef struct {
+    Settings *settings;
+    const char *text;
+    Line line;
+    Line lines[SETTINGS_MAX_ROWS]; /* where each row was set */
+    Error fault;
+} Reader;
+
+static char *next_line(char *to, int size, void *user)
+{
+    Reader *reader = user;
+    const char *start = reader->text + reader->line.end;
+    if (!*start || reader->fault.code) return NULL;
+    size_t length = strcspn(start, "\r\n");
+    size_t ending = text_starts_with(start + length, "\r\n") ? 2 : start[length] != '\0';
+    reader->line = (Line){reader->line.end, reader->line.end + length + ending, reader->line.number + 1};
+    if (length >= (size_t)size) {
+        error_fill(&reader->fault, ERROR_INVALID, "the line is longer than %d bytes", size - 1);
+        return NULL;
+    }
+    memcpy(to, start, length);
+    to[length] = '\0';
+    return to;
+}
+
+static bool is_quoted(const char *value)
+{
+    size_t length = strlen(value);
+    return length >= 2 && strchr("\"'", value[0]) && value[length - 1] == value[0];
+}
+
+/* Text keeps its `#` and `;`, which addresses and passwords contain. Other values cannot hold either, so
+ * there they start a comment. */
+static char *plain_value(const SettingRow *row, const char *written)
+{
+    char *value = text_duplicate(written);
+    if (row->kind != SETTING_KIND_TEXT && row->kind != SETTING_KIND_SECRET) {
+        size_t length = strcspn(value, "#;");
+        while (length > 0 && strchr(" \t", value[length - 1])) length--;
+        value[length] = '\0';
+    }
+    if (!is_quoted(value)) return value;
+    char *inner = text_format("%.*s", (int)strlen(value) - 2, value + 1);
+    free(value);
+    return inner;
+}
+
+static bool take_setting(Reader *reader, const char *key, const char *written)
+{
+    if (strcasecmp(key, "version") == 0)
+        return strtol(written, NULL, 10) == FORMAT_VERSION ||
+               error_set(&reader->fault, ERROR_VERSION,
+                         "the file has version %.20s, and this Tactus reads version %d", written,
+                         FORMAT_VERSION);
+    const SettingRow *row = setting_find(key, &reader->fault);
+    if (!row) return false;
+    Line *earlier = &reader->lines[row - setting_rows];
+    char *before = settings_get(reader->settings, row), *value = plain_value(row, written);
+    bool ok = settings_set(reader->settings, key, value, &reader->fault);
+    char *after = settings_get(reader->settings, row);
+    if (ok && earlier->number && !text_equal(before, after))
+        ok = error_set(&reader->fault, ERROR_INVALID, "%s has another value on line %d", row->key,
+                       earlier->number);
+    *earlier = reader->line;
+    free(before);
+    free(value);
+    free(after);
+    return ok;
+}
+
+static int on_pair(void *user, const char *section, const char *name, const char *value)
+{
+    TextList words = text_split(section, " \t");
+    char *key = words.count == 1 ? text_format("%s.%s", words.items[0], name) : text_duplicate(name);
+    /* A whole key means itself under any heading, so that lines can be added at the end of a file. */
+    bool whole = !setting_find(key, NULL) && setting_find(name, NULL);
+    take_setting(user, whole ? name : key, value);
+    free(key);
+    text_list_release(&words);
+    return true; /* a fault stops next_line, which keeps inih's result for lines it cannot parse */
+}
+
+static bool read_text(Reader *reader, size_t size, const char *name, Error *err)
+{
+    if (strlen(reader->text) != size)
+        return error_set(err, ERROR_INVALID, "%s is not UTF-8 text (is it UTF-16?); save it as UTF-8", name);
+    ini_allow_multiline = false;
+    ini_allow_inline_comments = false;
+    ini_use_stack = false;
+    ini_allow_realloc = false;
+    ini_stop_on_first_error = true;
+    ini_initial_alloc = ini_max_line = LONGEST_LINE;
+    if (ini_parse_stream(next_line, reader, on_pair, reader) != 0)
+        error_fill(&reader->fault, ERROR_INVALID, "expected `key = value` or `[section]`");
+    if (!reader->fault.code) return true;
+    return error_set(err, reader->fault.code, "%s, line %d: %s", name, reader->line.number,
+                     reader->fault.msg);
+}
+
+bool settings_parse(Settings *settings, const char *text, size_t size, const char *name, Error *err)
+{
+    char *ended = memcpy(memory_alloc(size + 1, 1), text, size);
+    Reader reader = {.settings = settings, .text = ended};
+    bool ok = read_text(&reader, size, name, err);
+    free(ended);
+    return ok;
+}
+
+static char *line_for(const Settings *settings, const SettingRow *row, const char *line_break)
+{
+    char *value = settings_get(settings, row);
+    size_t length = strlen(value);
+    bool needs_quotes =
+        is_quoted(value) ||
+        (length && (isspace((unsigned char)value[0]) || isspace((unsigned char)value[length - 1])));
+    char *line = text_format(needs_quotes ? "%s = \"%s\"%s" : "%s = %s%s", row->key, value, line_break);
+    free(value);
+    return line;
+}
+
+/* The file's text without the row's lines; *place is where the first of them stood, or the end. */
+static bool remove_row(char *text, const SettingRow *row, const char *name, size_t *place, Error *err)
+{
+    Settings *scratch = NEW(Settings);
+    bool ok = true;
+    *place = strlen(text);
+    for (Line line = {.number = 1}; ok && line.number;) {
+        Reader reader = {.settings = scratch, .text = text};
+        ok = read_text(&reader, strlen(text), name, err);
+        line = reader.lines[row - setting_rows];
+        if (!ok || !line.number) break;
+        *place = line.start +
+                 (line.start == 0 && text_starts_with(text, byte_order_mark) ? strlen(byte_order_mark) : 0);
+        memmove(text + *place, text + line.end, strlen(text + line.end) + 1);
+    }
+    free(scratch);
+    return ok;
+}
+
+bool settings_save(const Settings *settings, const char *key, Error *err)
+{
+    const SettingRow *row = setting_find(key, err);
+    if (!row) return false;
+    char *text = files_exists(settings->path) ? files_read(settings->path, SETTINGS_LARGEST_FILE, NULL, err)
+                                              : text_format("version = %d\n", FORMAT_VERSION);
+    size_t place = 0;
+    bool ok = text && remove_row(text, row, settings->path, &place, err);
+    if (ok) {
+        const char *line_break = strstr(text, "\r\n") ? "\r\n" : "\n";
+        bool unfinished_line = place > 0 && !text[place] && !strchr("\r\n", text[place - 1]) &&
+                               !text_equal(text, byte_order_mark);
+        char *line = line_for(settings, row, line_break);
+        char *changed = text_format("%.*s%s%s%s", (int)place, text, unfinished_line ? line_break : "", line,
+                                    text + place);
+        ok =
+            files_write_atomic(settings->path, changed, strlen(changed), 0600, err); /* it may hold a token */
+        free(changed);
+        free(line);
+    }
+    free(text);
+    return ok;
+}

@@ -1,0 +1,3 @@
+#pragma once
+
+#define TACTUS_VERSION "0.1.0"

@@ -1,0 +1,57 @@
+#include "common/timeline/formats.h"
+
+#include "common/base/text.h"
+#include "common/timeline/formats/writers.h"
+
+enum { LONGEST_NAME = 512 };
+
+/* In the order of TIMELINE_FORMAT_NAMES. */
+static const TimelineFormat formats[] = {
+    {"json", "application/json", "json", false, write_json},
+    {"beats", "text/plain; charset=utf-8", "beats", false, write_beats},
+    {"spotify", "application/json", "spotify.json", true, write_spotify},
+    {"jams", "application/json", "jams", false, write_jams},
+    {"audacity", "text/plain; charset=utf-8", "txt", false, write_audacity},
+    {"midi", "audio/midi", "mid", false, write_midi},
+    {"stepmania", "text/plain; charset=utf-8", "sm", false, write_stepmania},
+    {"osu", "text/plain; charset=utf-8", "osu", false, write_osu},
+};
+
+const TimelineFormat *timeline_format_find(const char *name, Error *err)
+{
+    int index = text_choice_index(TIMELINE_FORMAT_NAMES, name);
+    if (index >= 0) return &formats[index];
+    error_fill(err, ERROR_INVALID, "format must be one of " TIMELINE_FORMAT_NAMES ", not \"%.80s\"", name);
+    return NULL;
+}
+
+/* A line break in a title would start a new field in the line-based formats. */
+static const char *one_line(char to[LONGEST_NAME], const char *name)
+{
+    text_copy(to, LONGEST_NAME, name);
+    for (char *c = to; *c; c++)
+        if ((unsigned char)*c < ' ') *c = ' ';
+    return to;
+}
+
+char *timeline_write(const Timeline *timeline, const TimelineFormat *format, const SongNames *names,
+                     size_t *size)
+{
+    SongNames given = names ? *names : (SongNames){0};
+    char title[LONGEST_NAME], artist[LONGEST_NAME], audio_file[LONGEST_NAME];
+    SongNames clean = {one_line(title, given.title), one_line(artist, given.artist),
+                       one_line(audio_file, given.audio_file)};
+    char *bytes = NULL;
+    size_t length = 0;
+    FILE *out = memory_require(open_memstream(&bytes, &length));
+    format->write(out, timeline, &clean);
+    bool failed = ferror(out);
+    fclose(out);
+    if (size) *size = length;
+    return memory_require(failed ? NULL : bytes);
+}
+
+char *timeline_to_json(const Timeline *timeline, size_t *size)
+{
+    return timeline_write(timeline, &formats[0], NULL, size);
+}

@@ -1,0 +1,31 @@
+# Linters, and the tools that Debian's packages are too old for.
+
+FILES ?= $(shell git ls-files --cached --others --exclude-standard)
+C_FILES = $(filter %.c %.h,$(FILES))
+PYTHON_FILES = $(filter %.py,$(FILES))
+TYPED_FILES = $(filter-out tests/end-to-end/%,$(PYTHON_FILES))
+SHELL_FILES = $(shell grep -slIE '^\#!.*\b(ba)?sh$$' $(FILES) /dev/null)
+when = $(if $(strip $(1)),$(2) $(1))
+
+.PHONY: tools lint format
+
+tools: $(TOOLS)/bin/yt-dlp
+$(TOOLS)/bin/yt-dlp:
+	deploy/setup-tools $(TOOLS)
+
+lint: tools $(GLAD) ## run every linter, or on FILES="..." alone
+	@echo "clang-format"; $(call when,$(C_FILES),clang-format --dry-run --Werror)
+	@echo "ruff"; $(call when,$(PYTHON_FILES),$(TOOLS)/bin/ruff check --quiet)
+	@$(call when,$(PYTHON_FILES),$(TOOLS)/bin/ruff format --quiet --check)
+	@echo "mypy"; $(call when,$(TYPED_FILES),$(TOOLS)/bin/mypy --scripts-are-modules --no-error-summary)
+	@echo "shellcheck"; $(call when,$(SHELL_FILES),shellcheck)
+	@echo "clang-tidy"; $(call when,$(addsuffix .tidy,$(filter-out $(FOREIGN),$(filter %.c,$(FILES)))),$(MAKE) -k -j$(JOBS) -O)
+
+%_avx2.c.tidy: VECTORS := $(AVX2)
+%_avx512.c.tidy: VECTORS := $(AVX512)
+%.c.tidy: %.c
+	@clang-tidy --quiet $< -- $(LANGUAGE) $(VECTORS) -fno-caret-diagnostics
+
+format: tools ## format all C and Python, or FILES="..." alone
+	@$(call when,$(C_FILES),clang-format -i)
+	@$(call when,$(PYTHON_FILES),$(TOOLS)/bin/ruff format --quiet)
