@@ -5,6 +5,7 @@
 #include "common/audio/input.h"
 
 enum { DECODER_MAX_CHANNELS = 64 };
+#define DECODER_LOUDEST_SAMPLE 64.0F /* a value beyond this, or one that is not a number, is damage */
 
 typedef struct Decoder Decoder; /* used by one thread at a time */
 
@@ -20,7 +21,7 @@ typedef struct {
 } AudioBlock;
 
 /* Copies *input, whose context must outlive the decoder, and reads as far as the first sound.
- * Fails with ERROR_NOT_AUDIO, ERROR_NEEDS_SEEKING (see input.h) or, when read fails, ERROR_IO. */
+ * Fails with ERROR_NOT_AUDIO, ERROR_NEEDS_SEEK (see input.h) or, when read fails, ERROR_IO. */
 Decoder *decoder_new(const AudioInput *input, Error *err);
 void decoder_free(Decoder *decoder); /* accepts NULL */
 

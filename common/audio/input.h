@@ -17,7 +17,7 @@ typedef struct {
     void *context;
     int64_t size_bytes; /* 0 until every byte is there, which keeps the decoder from looking at the tail */
     /* An MP4 with its index last cannot be decoded front to back. With size_bytes 0 that is
-     * ERROR_NEEDS_SEEKING, unless this lets the decoder wait for all of it in a temporary file. */
+     * ERROR_NEEDS_SEEK, unless this lets the decoder wait for all of it in a temporary file. */
     bool may_spool;
 } AudioInput;
 

@@ -2,7 +2,7 @@
  *
  * A kernel is written once, in NAME_kernel.h, on the types of vector.h, and names what it exports with
  * SIMD_NAME. Three files build it: NAME_portable.c, NAME_avx2.c and NAME_avx512.c each define SIMD_BUILD as
- * their last word and include it. The Makefile gives the last two their instruction sets on x86. */
+ * their last word and include it. The Makefile builds the last two on x86-64 only. */
 #pragma once
 
 typedef enum { SIMD_PORTABLE, SIMD_AVX2, SIMD_AVX512 } SimdLevel;
@@ -17,5 +17,11 @@ void simd_limit(SimdLevel widest);
 /* Declares the three builds of an exported object, usually a struct of functions. */
 #define SIMD_DECLARE(type, name) extern const type name##_portable, name##_avx2, name##_avx512
 /* The address of the one to use. */
-#define SIMD_PICK(name) \
-    (simd_level() == SIMD_AVX512 ? &name##_avx512 : simd_level() == SIMD_AVX2 ? &name##_avx2 : &name##_portable)
+#ifdef __x86_64__
+#define SIMD_PICK(name)                           \
+    (simd_level() == SIMD_AVX512 ? &name##_avx512 \
+     : simd_level() == SIMD_AVX2 ? &name##_avx2   \
+                                 : &name##_portable)
+#else
+#define SIMD_PICK(name) (&name##_portable)
+#endif

@@ -1,0 +1,22 @@
+/* downmix.h: any channels to one. A channel that opposes the others is turned over, since a plain sum
+ * would cancel it. */
+#pragma once
+
+#include "common/audio/decoder.h"
+
+typedef struct {
+    float with_others, own, others; /* running products of the channel and the sum of those before it */
+    bool inverted;
+} ChannelPhase;
+
+/* Start it zeroed but for `format`. */
+typedef struct {
+    AudioFormat format;
+    ChannelPhase phases[DECODER_MAX_CHANNELS];
+    double channels_energy, mono_energy;
+} Downmix;
+
+/* Writes block->frames samples, all finite. */
+void downmix_block(Downmix *downmix, const AudioBlock *block, float *mono);
+/* How many times more power the channels had, added up, than the mono signal. */
+double downmix_power_ratio(const Downmix *downmix);

@@ -1,0 +1,32 @@
+#include "common/analysis/spectrum/fft.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "common/base/memory.h"
+
+Fft fft_make(int size)
+{
+    int half = size / 2;
+    Fft fft = {.size = size,
+               .window = memory_alloc(size, sizeof(float)),
+               .twiddles = memory_alloc(half, sizeof(Twiddle)),
+               .reversed = memory_alloc(half, sizeof(int)),
+               .work = memory_alloc_aligned((size_t)size * SIMD_MAX_LANES, sizeof(float))};
+    /* Hann's mean is 1/2 and a sine's peak bin holds half of it; untangling the spectrum doubles it again. */
+    for (int i = 0; i < size; i++) fft.window[i] = (float)((1 - cos(2 * M_PI * i / size)) / size);
+    for (int k = 0; k < half; k++) {
+        double angle = -2 * M_PI * k / size;
+        fft.twiddles[k] = (Twiddle){(float)cos(angle), (float)sin(angle)};
+        fft.reversed[k] = fft.reversed[k / 2] / 2 + k % 2 * (half / 2);
+    }
+    return fft;
+}
+
+void fft_release(Fft *fft)
+{
+    free(fft->window);
+    free(fft->twiddles);
+    free(fft->reversed);
+    free(fft->work);
+}

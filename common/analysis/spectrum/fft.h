@@ -1,0 +1,32 @@
+/* fft.h: an in-place radix-2 FFT of Hann-windowed real frames. Each SIMD lane holds one frame, so a
+ * butterfly is the same plain arithmetic at every stage and nothing is shuffled after loading. */
+#pragma once
+
+#include "common/analysis/simd/simd.h"
+#include "common/analysis/spectrum/filterbank.h"
+
+typedef struct {
+    float re, im;
+} Twiddle;
+
+typedef struct {
+    int size;
+    float *window;     /* scaled so that a full-scale sine has magnitude 1 */
+    Twiddle *twiddles; /* e^(-2 pi i k / size) for k below size / 2 */
+    int *reversed;     /* bit-reversed indices below size / 2 */
+    float *work;       /* size / 2 complex numbers in every lane */
+} Fft;
+
+typedef struct {
+    int lanes;
+    /* Transforms `lanes` frames that start `hop` samples apart, and leaves their spectra in the Fft. */
+    void (*transform)(Fft *fft, const float *samples, int hop);
+    /* Each writes a row for each of those frames, with a value for each filter. */
+    void (*filter_magnitudes)(const Fft *fft, const Filterbank *bank, float *rows);
+    void (*filter_powers)(const Fft *fft, const Filterbank *bank, float *rows);
+} FftKernel;
+
+SIMD_DECLARE(FftKernel, fft_kernel);
+
+Fft fft_make(int size); /* a power of two from 16 */
+void fft_release(Fft *fft);

@@ -1,0 +1,28 @@
+/* spectrogram.h: samples in, rows of filtered spectrum out, a batch of centred frames at a time. */
+#pragma once
+
+#include "common/analysis/spectrum/filterbank.h"
+#include "common/analysis/spectrum/framer.h"
+
+/* The powers of all bins add up to this many times the frame's mean square. */
+enum { SPECTROGRAM_POWER_GAIN = 3 };
+
+typedef struct Spectrogram Spectrogram; /* used by one thread at a time */
+
+typedef struct {
+    const float *magnitudes, *powers; /* `count` rows each, as wide as its bank */
+    int count;
+} SpectrumRows;
+
+typedef struct {
+    int fft_size, hop;
+    Filterbank magnitude_bank, power_bank; /* either may be empty */
+    void (*on_rows)(void *context, SpectrumRows rows);
+    void *context;
+} SpectrogramOpts;
+
+/* Takes over both banks. The caller owns the result. */
+Spectrogram *spectrogram_new(const SpectrogramOpts *opts);
+void spectrogram_push(Spectrogram *spectrogram, const float *samples, size_t count);
+void spectrogram_finish(Spectrogram *spectrogram);
+void spectrogram_free(Spectrogram *spectrogram); /* accepts NULL */

@@ -1,0 +1,234 @@
+#include "common/audio/decoder.h"
+
+#include <libavcodec/avcodec.h>
+
+#include "common/audio/converter.h"
+#include "common/audio/demuxer.h"
+#include "common/base/maths.h"
+#include "common/base/memory.h"
+
+enum {
+    LONGEST_PACKET_FRAMES = 65536,
+    SEEK_RUN_UP_FRAMES = 2 * LONGEST_PACKET_FRAMES, /* decoded before a seek's target, to settle the codec */
+    LEAD_IN_PACKETS = 4,                            /* which the codec may trim */
+    PACKETS_TO_TRUST = 16,
+    SILENCE_FRAMES = 1024,
+};
+
+struct Decoder {
+    AudioInput input;
+    Demuxer demuxer;
+    AVCodecContext *codec;
+    AVPacket *packet;
+    AVFrame *frame;
+    Converter converter;
+    AudioFormat format;
+    AudioBlock pending; /* decoded and not yet returned */
+    int64_t gap_frames; /* silence owed before `pending`, for packets that would not decode */
+    int64_t position;   /* of the next frame to be returned */
+    bool draining;
+    int64_t packets_decoded;
+    int64_t unproven_frames; /* the last packet's stated length, less what it has given */
+    bool lengths_mislead;    /* some packet did not decode to the length it stated */
+};
+
+/* What the container says that the packet decodes to, or 0 if that is not a whole number of frames. */
+static int64_t stated_frames(const Decoder *self)
+{
+    const AVPacket *packet = self->packet;
+    int rate_hz = self->converter.rate_hz;
+    if (packet->size == 0 || av_packet_get_side_data(packet, AV_PKT_DATA_SKIP_SAMPLES, NULL)) return 0;
+    if (self->codec->codec_id == AV_CODEC_ID_AAC && self->codec->sample_rate == rate_hz)
+        return self->codec->frame_size;
+    AVRational unit = self->demuxer.stream->time_base;
+    if (packet->duration <= 0 || packet->duration > INT32_MAX || unit.num != 1 || unit.den <= 0) return 0;
+    int64_t scaled = packet->duration * rate_hz;
+    return scaled % unit.den == 0 && scaled / unit.den <= LONGEST_PACKET_FRAMES ? scaled / unit.den : 0;
+}
+
+/* A damaged packet becomes silence of its length, so that what follows keeps its place in time. */
+static void send_packet(Decoder *self)
+{
+    if (self->packets_decoded++ > LEAD_IN_PACKETS && self->unproven_frames != 0) self->lengths_mislead = true;
+    self->draining = self->packet->size == 0;
+    self->unproven_frames = stated_frames(self);
+    if (avcodec_send_packet(self->codec, self->draining ? NULL : self->packet) < 0) {
+        self->gap_frames += self->unproven_frames;
+        self->unproven_frames = 0;
+    }
+}
+
+/* Leaves `pending` empty only at the end. */
+static bool refill(Decoder *self, Error *err)
+{
+    while (self->pending.frames == 0) {
+        if (avcodec_receive_frame(self->codec, self->frame) == 0) {
+            if (!self->converter.rate_hz && !converter_init(&self->converter, self->frame, err)) return false;
+            self->pending = converter_convert(&self->converter, self->frame);
+            self->unproven_frames -= self->pending.frames;
+        } else if (self->draining) {
+            self->gap_frames = 0; /* what fails at the very end is a tag or a cut, not lost sound */
+            break;
+        } else {
+            if (!demuxer_read(&self->demuxer, self->packet, err)) return false;
+            send_packet(self);
+        }
+    }
+    return true;
+}
+
+static bool take(Decoder *self, int64_t most_frames, AudioBlock *out, Error *err)
+{
+    static const float silence[SILENCE_FRAMES];
+    if (!refill(self, err)) return false;
+    bool in_gap = self->gap_frames > 0;
+    out->frames =
+        (int)MIN(most_frames, in_gap ? MIN(self->gap_frames, SILENCE_FRAMES) : self->pending.frames);
+    for (int c = 0; c < self->format.channels && out->frames > 0; c++) {
+        out->channels[c] = in_gap ? silence : self->pending.channels[c];
+        if (!in_gap) self->pending.channels[c] += out->frames;
+    }
+    if (in_gap)
+        self->gap_frames -= out->frames;
+    else
+        self->pending.frames -= out->frames;
+    self->position += out->frames;
+    return true;
+}
+
+static void close_stream(Decoder *self)
+{
+    converter_release(&self->converter);
+    av_frame_free(&self->frame);
+    av_packet_free(&self->packet);
+    avcodec_free_context(&self->codec);
+    demuxer_close(&self->demuxer);
+    *self = (Decoder){.input = self->input, .format = self->format};
+}
+
+static bool open_codec(Decoder *self, Error *err)
+{
+    const AVStream *stream = self->demuxer.stream;
+    const AVCodec *codec = avcodec_find_decoder(stream->codecpar->codec_id);
+    self->codec = memory_require(avcodec_alloc_context3(codec));
+    self->codec->pkt_timebase = stream->time_base;
+    if (codec && avcodec_parameters_to_context(self->codec, stream->codecpar) >= 0 &&
+        avcodec_open2(self->codec, codec, NULL) == 0)
+        return true;
+    return error_set(err, ERROR_NOT_AUDIO, "unsupported or damaged audio (codec: %s)",
+                     avcodec_get_name(stream->codecpar->codec_id));
+}
+
+static bool open_stream(Decoder *self, Error *err)
+{
+    self->packet = memory_require(av_packet_alloc());
+    self->frame = memory_require(av_frame_alloc());
+    if (!demuxer_open(&self->input, &self->demuxer, err) || !open_codec(self, err) || !refill(self, err))
+        return false;
+    if (self->pending.frames == 0)
+        return error_set(err, ERROR_NOT_AUDIO, "not audio: the file holds no samples");
+    self->format = (AudioFormat){.rate_hz = self->converter.rate_hz,
+                                 .channels = self->converter.layout.nb_channels,
+                                 .codec = avcodec_get_name(self->codec->codec_id)};
+    return true;
+}
+
+Decoder *decoder_new(const AudioInput *input, Error *err)
+{
+    Decoder *self = NEW(Decoder);
+    self->input = *input;
+    if (open_stream(self, err)) return self;
+    decoder_free(self);
+    return NULL;
+}
+
+void decoder_free(Decoder *decoder)
+{
+    if (!decoder) return;
+    close_stream(decoder);
+    free(decoder);
+}
+
+AudioFormat decoder_format(const Decoder *decoder)
+{
+    return decoder->format;
+}
+
+int64_t decoder_position_frames(const Decoder *decoder)
+{
+    return decoder->position;
+}
+
+int64_t decoder_position_bytes(const Decoder *decoder)
+{
+    return decoder->codec ? avio_tell(decoder->demuxer.format->pb) : 0;
+}
+
+static bool is_open(const Decoder *self, Error *err)
+{
+    return self->codec || error_set(err, ERROR_IO, "the audio could not be read again from its start");
+}
+
+bool decoder_next_block(Decoder *decoder, AudioBlock *out, Error *err)
+{
+    return is_open(decoder, err) && take(decoder, INT32_MAX, out, err);
+}
+
+int64_t decoder_read_stereo(Decoder *decoder, float *out, int64_t frames, Error *err)
+{
+    int64_t written = 0;
+    for (AudioBlock block; written < frames; written += block.frames) {
+        if (!is_open(decoder, err) || !take(decoder, frames - written, &block, err)) return -1;
+        if (block.frames == 0) break;
+        converter_to_stereo(&decoder->converter, &block, out + 2 * written);
+    }
+    return written;
+}
+
+static bool can_skip_packets(const Decoder *self)
+{
+    return self->pending.frames == 0 && self->unproven_frames == 0 && !self->draining &&
+           !self->lengths_mislead && self->packets_decoded >= PACKETS_TO_TRUST;
+}
+
+/* Counts packets by their stated lengths until just past `frame`, or until one states none. */
+static bool skip_packets(Decoder *self, int64_t frame, Error *err)
+{
+    while (self->position < frame) {
+        if (!demuxer_read(&self->demuxer, self->packet, err)) return false;
+        int64_t frames = stated_frames(self);
+        if (frames == 0) {
+            send_packet(self);
+            return true;
+        }
+        self->position += frames;
+    }
+    /* The last one is decoded and dropped, because the length of a Vorbis packet depends on the one before.
+     */
+    if (avcodec_send_packet(self->codec, self->packet) == 0)
+        while (avcodec_receive_frame(self->codec, self->frame) == 0) continue;
+    return true;
+}
+
+static bool rewind_stream(Decoder *self, Error *err)
+{
+    if (!self->input.seek) return error_set(err, ERROR_NEEDS_SEEK, "cannot go back in audio from a pipe");
+    close_stream(self);
+    if (open_stream(self, err)) return true;
+    close_stream(self);
+    return false;
+}
+
+bool decoder_seek(Decoder *decoder, int64_t frame, Error *err)
+{
+    if ((frame < decoder->position || !decoder->codec) && !rewind_stream(decoder, err)) return false;
+    while (decoder->position < frame) {
+        bool far = frame - decoder->position > SEEK_RUN_UP_FRAMES;
+        if (far && can_skip_packets(decoder) && !skip_packets(decoder, frame - SEEK_RUN_UP_FRAMES, err))
+            return false;
+        AudioBlock dropped;
+        if (!take(decoder, frame - decoder->position, &dropped, err)) return false;
+        if (dropped.frames == 0) break;
+    }
+    return true;
+}

@@ -1,0 +1,190 @@
+#include "common/audio/demuxer.h"
+
+#include <libavutil/intreadwrite.h>
+#include <stdio.h>
+
+#include "common/base/maths.h"
+#include "common/base/memory.h"
+
+enum { HEAD_BYTES = 2048, BUFFER_BYTES = 32768, MOST_ERRORS_IN_A_ROW = 64 };
+
+struct DemuxerSource {
+    AudioInput input;
+    AVIOContext *io;
+    FILE *spool; /* when set, `input` reads it and is ours to close */
+    bool failed;
+    uint8_t head[HEAD_BYTES]; /* looked at before FFmpeg starts, then handed to it first */
+    size_t head_size, head_served;
+};
+
+static bool input_failed(Error *err)
+{
+    return error_set(err, ERROR_IO, "the audio could not be read to its end");
+}
+
+static int source_read(void *context, uint8_t *buffer, int capacity)
+{
+    DemuxerSource *source = context;
+    size_t from_head = MIN(source->head_size - source->head_served, (size_t)capacity);
+    if (from_head > 0) {
+        memcpy(buffer, source->head + source->head_served, from_head);
+        source->head_served += from_head;
+        return (int)from_head;
+    }
+    int64_t got = source->failed ? -1 : source->input.read(source->input.context, buffer, capacity);
+    source->failed = got < 0;
+    return got < 0 ? AVERROR(EIO) : got == 0 ? AVERROR_EOF : (int)got;
+}
+
+static int64_t source_seek(void *context, int64_t offset, int whence)
+{
+    const AudioInput *input = &((DemuxerSource *)context)->input;
+    /* Told 0 rather than "unknown", the MP3 reader still trims the encoder's padding, as it does in a file.
+     */
+    if (whence & AVSEEK_SIZE) return input->size_bytes;
+    bool possible =
+        input->size_bytes > 0 && input->seek && (whence & ~AVSEEK_FORCE) == SEEK_SET && offset >= 0;
+    return possible && input->seek(input->context, offset) ? offset : AVERROR(ESPIPE);
+}
+
+static bool read_head(DemuxerSource *source, Error *err)
+{
+    int64_t got = 1;
+    while (got > 0 && source->head_size < HEAD_BYTES) {
+        got = source->input.read(source->input.context, source->head + source->head_size,
+                                 HEAD_BYTES - source->head_size);
+        if (got < 0) return input_failed(err);
+        source->head_size += got;
+    }
+    return source->head_size > 0 || error_set(err, ERROR_NOT_AUDIO, "not audio: the file is empty");
+}
+
+/* True for an MP4 unless its index is seen to come before its data. */
+static bool head_needs_seeking(const DemuxerSource *source)
+{
+    if (source->head_size < 8 || memcmp(source->head + 4, "ftyp", 4) != 0) return false;
+    for (uint64_t at = 0; at + 8 <= source->head_size;) {
+        const uint8_t *box = source->head + at;
+        if (memcmp(box + 4, "moov", 4) == 0) return false;
+        if (memcmp(box + 4, "mdat", 4) == 0 || AV_RB32(box) < 8) break;
+        at += AV_RB32(box);
+    }
+    return true;
+}
+
+static bool spool(DemuxerSource *source, Error *err)
+{
+    FILE *file = tmpfile();
+    if (!file) return error_set_errno(err, "cannot make a temporary file for the audio");
+    uint8_t buffer[BUFFER_BYTES];
+    bool written = true;
+    for (int got; written && (got = source_read(source, buffer, sizeof buffer)) > 0;)
+        written = fwrite(buffer, 1, got, file) == (size_t)got;
+    written = written && fflush(file) == 0;
+    if (!written) error_fill_errno(err, "cannot write the audio to a temporary file");
+    source->spool = file;
+    audio_input_from_fd(fileno(file), &source->input);
+    return source->failed ? input_failed(err) : written;
+}
+
+static bool prepare_source(DemuxerSource *source, Error *err)
+{
+    const AudioInput *input = &source->input;
+    if (input->seek && !input->seek(input->context, 0)) return input_failed(err);
+    if (input->size_bytes > 0 && input->seek) return true;
+    source->input.size_bytes = 0;
+    if (!read_head(source, err)) return false;
+    if (!head_needs_seeking(source)) return true;
+    if (input->may_spool) return spool(source, err);
+    return error_set(err, ERROR_NEEDS_SEEK, "this MP4 has its index at the end, so it must be read whole");
+}
+
+static bool open_container(Demuxer *demuxer, Error *err)
+{
+    DemuxerSource *source = demuxer->source;
+    source->io = memory_require(avio_alloc_context(memory_require(av_malloc(BUFFER_BYTES)), BUFFER_BYTES, 0,
+                                                   source, source_read, NULL, source_seek));
+    source->io->seekable = source->input.size_bytes > 0 ? AVIO_SEEKABLE_NORMAL : 0;
+    demuxer->format = memory_require(avformat_alloc_context());
+    demuxer->format->pb = source->io;
+    AVDictionary *options = NULL;
+    av_dict_set(&options, "format_whitelist", "mp3,mov,aac,ogg,matroska,flac,wav,w64,aiff,asf,wv", 0);
+    av_dict_set(&options, "protocol_whitelist", "none", 0);
+    int status = avformat_open_input(&demuxer->format, "", NULL, &options);
+    av_dict_free(&options);
+    if (source->failed) return input_failed(err);
+    /* A score of 1 is FFmpeg's last resort, which any bytes can earn by chance. */
+    if (status < 0 || demuxer->format->probe_score <= 1)
+        return error_set(err, ERROR_NOT_AUDIO,
+                         "not audio, or damaged: expected MP3, M4A, AAC, Opus, Vorbis, FLAC, WAV or AIFF");
+    return true;
+}
+
+/* av_find_best_stream passes over audio whose rate is unknown until it is decoded, as MP3's is. */
+static bool choose_stream(Demuxer *demuxer, Error *err)
+{
+    int best_rank = 0;
+    for (unsigned i = 0; i < demuxer->format->nb_streams; i++) {
+        AVStream *stream = demuxer->format->streams[i];
+        stream->discard = AVDISCARD_ALL;
+        if (stream->codecpar->codec_type != AVMEDIA_TYPE_AUDIO) continue;
+        int rank = 1 + (stream->disposition & AV_DISPOSITION_DEFAULT ? 1 : 0) +
+                   (avcodec_find_decoder(stream->codecpar->codec_id) ? 2 : 0);
+        if (rank <= best_rank) continue;
+        best_rank = rank;
+        demuxer->stream = stream;
+    }
+    if (!demuxer->stream) return error_set(err, ERROR_NOT_AUDIO, "not audio: the file has no sound in it");
+    demuxer->stream->discard = AVDISCARD_DEFAULT;
+    return true;
+}
+
+/* FFmpeg's own messages would land among ours on stderr. */
+__attribute__((constructor)) static void silence_ffmpeg(void)
+{
+    av_log_set_level(AV_LOG_QUIET);
+}
+
+bool demuxer_open(const AudioInput *input, Demuxer *out, Error *err)
+{
+    Demuxer demuxer = {.source = NEW(DemuxerSource)};
+    demuxer.source->input = *input;
+    if (!prepare_source(demuxer.source, err) || !open_container(&demuxer, err) ||
+        !choose_stream(&demuxer, err)) {
+        demuxer_close(&demuxer);
+        return false;
+    }
+    *out = demuxer;
+    return true;
+}
+
+void demuxer_close(Demuxer *demuxer)
+{
+    DemuxerSource *source = demuxer->source;
+    if (!source) return;
+    avformat_close_input(&demuxer->format);
+    if (source->io) av_freep(&source->io->buffer);
+    avio_context_free(&source->io);
+    if (source->spool) {
+        audio_input_close(&source->input);
+        (void)fclose(source->spool);
+    }
+    free(source);
+    *demuxer = (Demuxer){0};
+}
+
+bool demuxer_read(Demuxer *demuxer, AVPacket *packet, Error *err)
+{
+    for (int errors = 0; errors < MOST_ERRORS_IN_A_ROW;) {
+        av_packet_unref(packet);
+        int status = av_read_frame(demuxer->format, packet);
+        if (demuxer->source->failed) return input_failed(err);
+        if (status == AVERROR_EOF) break;
+        if (status < 0)
+            errors++;
+        else if (packet->stream_index == demuxer->stream->index && packet->size > 0)
+            return true;
+    }
+    av_packet_unref(packet);
+    return true;
+}

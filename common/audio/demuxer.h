@@ -1,0 +1,23 @@
+/* demuxer.h: an AudioInput opened as a container, for the rest of this folder. Only formats that cannot
+ * name other files are accepted, and nothing is decoded or read ahead to learn about the streams. */
+#pragma once
+
+#include <libavformat/avformat.h>
+
+#include "common/audio/input.h"
+
+typedef struct DemuxerSource DemuxerSource;
+
+typedef struct {
+    AVFormatContext *format;
+    AVStream *stream; /* the audio */
+    DemuxerSource *source;
+} Demuxer;
+
+/* Starts from the input's first byte. *out is untouched on failure. */
+bool demuxer_open(const AudioInput *input, Demuxer *out, Error *err);
+void demuxer_close(Demuxer *demuxer); /* accepts a zeroed demuxer */
+
+/* Replaces *packet with the audio's next. At the end, and past a cut or wrecked tail, its size is 0.
+ * Fails only when the input does. */
+bool demuxer_read(Demuxer *demuxer, AVPacket *packet, Error *err);
