@@ -31,7 +31,9 @@ static void print_help(FILE *out)
           out);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         if (commands[i].help) fprintf(out, "  %-10s%s\n", commands[i].name, commands[i].help);
-    fputs("\nOptions:\n  --help     Show this help; after a command, that command's\n  --version  Show the version\n", out);
+    fputs("\nOptions:\n  --help     Show this help; after a command, that command's\n  --version  Show the "
+          "version\n",
+          out);
 }
 
 int main(int argc, char **argv)

@@ -6,9 +6,14 @@
 #include "server/commands/commands.h"
 
 static const char *const group_titles[] = {
-    [SETTINGS_ANALYSIS] = "Analysis", [SETTINGS_TRACKER] = "Beat tracker", [SETTINGS_LEVEL] = "Levels and rules",
-    [SETTINGS_SERVER] = "Daemon",     [SETTINGS_SOURCES] = "Sources",      [SETTINGS_VIDEO] = "Picture",
-    [SETTINGS_GAME] = "Game",         [SETTINGS_LOG] = "Logs",
+    [SETTINGS_ANALYSIS] = "Analysis",
+    [SETTINGS_TRACKER] = "Beat tracker",
+    [SETTINGS_LEVEL] = "Levels and rules",
+    [SETTINGS_SERVER] = "Daemon",
+    [SETTINGS_SOURCES] = "Sources",
+    [SETTINGS_VIDEO] = "Picture",
+    [SETTINGS_GAME] = "Game",
+    [SETTINGS_LOG] = "Logs",
 };
 
 static void print_allowed(const SettingRow *row)
@@ -44,7 +49,8 @@ static void print_cell(const char *text)
 static void print_as_markdown(const SettingRow *row, const char *value, bool first_of_group)
 {
     if (first_of_group)
-        printf("\n## %s\n\n| Key | Default | Values | Meaning |\n|---|---|---|---|\n", group_titles[row->group]);
+        printf("\n## %s\n\n| Key | Default | Values | Meaning |\n|---|---|---|---|\n",
+               group_titles[row->group]);
     printf("| `%s` | %s", row->key, *value ? "`" : "");
     print_cell(value);
     printf("%s | ", *value ? "`" : "");
@@ -62,7 +68,8 @@ int command_settings(int argc, char **argv)
     CommandLine command = {
         .usage = "tactusd settings [OPTION]...",
         .about = "Prints every setting with its meaning and present value, as a settings file.",
-        .options = (Option[]){{"markdown", NULL, "Print the defaults as Markdown tables", .flag = &markdown}, {0}},
+        .options =
+            (Option[]){{"markdown", NULL, "Print the defaults as Markdown tables", .flag = &markdown}, {0}},
         .settings = &settings,
         .settings_name = DAEMON_SETTINGS_NAME,
     };

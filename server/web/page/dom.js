@@ -1,0 +1,38 @@
+// Small helpers. Text always enters the page as text nodes, never as markup.
+
+export const byId = (id) => document.getElementById(id);
+
+export function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+export function clockText(seconds) {
+  const text = new Date(Math.floor(seconds) * 1000).toISOString().slice(11, 19);
+  return text.replace(/^(00:0?|0)/, "");
+}
+
+export function showProblem(message) {
+  byId("problem").textContent = message;
+  byId("problem").hidden = !message;
+}
+
+// Wraps an event handler so that its failure is shown. Being replaced by a newer request is none.
+export const reporting = (action) => async (...values) => {
+  try {
+    await action(...values);
+  } catch (error) {
+    if (error.name !== "AbortError") showProblem(error.message);
+  }
+};
+
+// Each call of the result gives a new signal and aborts the one before.
+export function latestOnly() {
+  let controller;
+  return () => {
+    controller?.abort();
+    controller = new AbortController();
+    return controller.signal;
+  };
+}
