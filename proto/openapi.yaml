@@ -62,7 +62,7 @@ paths:
       operationId: lookup
       tags: [Finding]
       summary: Find the one track for a known song
-      description: Prefers the studio recording. A poor match is refused with the problem `no-match`.
+      description: Prefers the studio recording. A poor match is refused with 404.
       parameters:
         - {name: title, in: query, required: true, description: The song's title., schema: {type: string}}
         - {name: artist, in: query, description: The song's artist., schema: {type: string}}
@@ -582,22 +582,27 @@ components:
         type:
           type: string
           enum:
-            - urn:tactus:bad-request
+            - urn:tactus:invalid
             - urn:tactus:unauthorized
             - urn:tactus:forbidden
             - urn:tactus:not-found
-            - urn:tactus:no-match
-            - urn:tactus:method-not-allowed
             - urn:tactus:too-large
-            - urn:tactus:bad-range
             - urn:tactus:not-audio
+            - urn:tactus:crashed
             - urn:tactus:rate-limited
-            - urn:tactus:queue-full
+            - urn:tactus:busy
+            - urn:tactus:no-space
+            - urn:tactus:io
+            - urn:tactus:damaged
             - urn:tactus:internal
-            - urn:tactus:source-failed
-            - urn:tactus:stopping
+            - urn:tactus:network
+            - urn:tactus:truncated
+            - urn:tactus:upstream
+            - urn:tactus:unavailable
+            - urn:tactus:tool-missing
+            - urn:tactus:cancelled
             - urn:tactus:stalled
-            - urn:tactus:no-room
+            - urn:tactus:timeout
         title: {type: string}
         status: {type: integer}
         detail: {type: string, description: "The cause, for people."}

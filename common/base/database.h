@@ -4,7 +4,7 @@
  *     while (rows_next(&rows)) puts(rows_text(&rows, 0));
  *     return rows_end(&rows, err);
  *
- * Failures are ERROR_NO_SPACE (full disk), ERROR_CORRUPT (damaged file), ERROR_UNSUPPORTED (written
+ * Failures are ERROR_NO_SPACE (full disk), ERROR_DAMAGED (damaged file), ERROR_VERSION (written
  * by a newer version) or ERROR_IO, and their messages name the file. */
 #pragma once
 
@@ -27,7 +27,7 @@ typedef struct {
 
 /* In WAL mode: a commit survives a kill, and readers never wait. The caller owns the result. */
 Database *database_open(const DatabaseOpts *opts, Error *err);
-void database_close(Database *db);            /* accepts NULL */
+void database_close(Database *db);             /* accepts NULL */
 struct sqlite3 *database_handle(Database *db); /* for what this header lacks */
 
 /* Text and blobs are borrowed until the statement ends. */
