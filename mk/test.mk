@@ -14,7 +14,7 @@ SONGS ?= build/demo
 .PHONY: test unit e2e bench fuzz run-unit run-e2e
 
 test: ## set up what is missing, build, run the tests
-	@deploy/setup build play test
+	@deploy/setup daemon build play test
 	@$(MAKE) -j$(JOBS) tools
 	@$(MAKE) unit
 	@$(MAKE) e2e
@@ -33,7 +33,7 @@ run-e2e: all
 	$(PYTHON) -m pytest -q --programs $(BUILD) $(if $(T),tests/end-to-end/$(T),-n 3 tests/end-to-end)
 
 bench: ## benchmarks beside peers, or B=name alone; SONGS=DIR measures on other music
-	@deploy/setup build play test bench
+	@deploy/setup daemon build play test bench
 	@$(MAKE) -j$(JOBS) all demo $(BENCH_TOOLS)
 	@for script in tests/bench/bench_$(or $(B),*).py; do \
 		echo; TACTUS_SOURCES=library,upload $(PYTHON) $$script --songs $(SONGS) || exit; done

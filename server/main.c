@@ -21,7 +21,8 @@ static const struct {
     {"doctor", command_doctor, "Try each enabled source and say what is wrong"},
     {"ytdlp", command_ytdlp, "Install or update yt-dlp and its JavaScript runtime"},
     {"settings", command_settings, "List every setting of the daemon and the game"},
-    {"worker", command_worker, NULL},
+    {"_worker", command_worker, NULL},
+    {"_probe", command_probe, NULL},
 };
 
 static void print_help(FILE *out)

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -122,4 +123,10 @@ void process_stop(Process *process)
     if (process->pid <= 0) return;
     process_signal(process, SIGKILL);
     process_wait(process);
+}
+
+int process_core_count(void)
+{
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }

@@ -32,3 +32,6 @@ void process_signal(const Process *process, int number);
 int process_wait(Process *process);
 /* Kills the group and waits. */
 void process_stop(Process *process);
+
+/* The cores that this process may run on. */
+int process_core_count(void);

@@ -7,14 +7,14 @@ enum { LONGEST_NAME = 512 };
 
 /* In the order of TIMELINE_FORMAT_NAMES. */
 static const TimelineFormat formats[] = {
-    {"json", "application/json", "json", false, write_json},
-    {"beats", "text/plain; charset=utf-8", "beats", false, write_beats},
-    {"spotify", "application/json", "spotify.json", true, write_spotify},
-    {"jams", "application/json", "jams", false, write_jams},
-    {"audacity", "text/plain; charset=utf-8", "txt", false, write_audacity},
-    {"midi", "audio/midi", "mid", false, write_midi},
-    {"stepmania", "text/plain; charset=utf-8", "sm", false, write_stepmania},
-    {"osu", "text/plain; charset=utf-8", "osu", false, write_osu},
+    {"json", "application/json", "json", false, false, write_json},
+    {"beats", "text/plain; charset=utf-8", "beats", false, false, write_beats},
+    {"spotify", "application/json", "spotify.json", true, false, write_spotify},
+    {"jams", "application/json", "jams", false, true, write_jams},
+    {"audacity", "text/plain; charset=utf-8", "txt", false, false, write_audacity},
+    {"midi", "audio/midi", "mid", false, true, write_midi},
+    {"stepmania", "text/plain; charset=utf-8", "sm", false, true, write_stepmania},
+    {"osu", "text/plain; charset=utf-8", "osu", false, true, write_osu},
 };
 
 const TimelineFormat *timeline_format_find(const char *name, Error *err)

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     const char *name, *media_type, *extension;
     bool needs_detail; /* the timeline must have been analysed with its detail */
+    bool shows_names;  /* it uses the SongNames */
     void (*write)(FILE *out, const Timeline *timeline, const SongNames *names);
 } TimelineFormat;
 

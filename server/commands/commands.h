@@ -13,3 +13,4 @@ int command_doctor(int argc, char **argv);
 int command_ytdlp(int argc, char **argv);
 int command_settings(int argc, char **argv);
 int command_worker(int argc, char **argv);
+int command_probe(int argc, char **argv);

@@ -1,0 +1,181 @@
+#include "server/commands/analyze/batch.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#include "common/analysis/analysis.h"
+#include "common/audio/tags.h"
+#include "common/base/files.h"
+#include "common/base/json_writer.h"
+#include "common/base/maths.h"
+#include "common/base/process.h"
+#include "common/base/text.h"
+#include "server/commands/analyze/progress_bar.h"
+
+typedef struct Batch Batch;
+
+typedef struct {
+    Batch *batch;
+    const Input *input;
+    int64_t counted_bytes; /* already in the progress bar */
+    char *result;          /* waiting for its turn on stdout */
+    size_t result_size;
+    bool finished;
+} Task;
+
+struct Batch {
+    const Inputs *inputs;
+    const BatchOpts *opts;
+    Settings settings;
+    Cancel cancel;
+    pthread_mutex_t lock; /* guards the rest, stdout and stderr */
+    Task *tasks;
+    size_t started, printed;
+    ProgressBar bar;
+    bool failed;
+};
+
+static void on_progress(void *context, AnalysisProgress progress)
+{
+    Task *task = context;
+    pthread_mutex_lock(&task->batch->lock);
+    task->batch->bar.bytes_done += progress.read_bytes - task->counted_bytes;
+    task->counted_bytes = progress.read_bytes;
+    progress_bar_draw(&task->batch->bar);
+    pthread_mutex_unlock(&task->batch->lock);
+}
+
+static void write_result(Task *task, const AudioInput *audio, const Timeline *timeline)
+{
+    const TimelineFormat *format = task->batch->opts->format;
+    AudioTags tags = {0};
+    if (format->shows_names && audio->size_bytes > 0 && audio->seek(audio->context, 0))
+        tags_read(audio, &tags, NULL);
+    SongNames names = {
+        .title = tags.title[0] ? tags.title : basename(task->input->output_name),
+        .artist = tags.artist,
+        .audio_file = text_equal(task->input->path, "-") ? NULL : basename(task->input->path),
+    };
+    task->result = timeline_write(timeline, format, &names, &task->result_size);
+}
+
+static bool analyse(Task *task, Error *err)
+{
+    Batch *batch = task->batch;
+    AudioInput audio = {0};
+    if (text_equal(task->input->path, "-"))
+        audio_input_from_fd(STDIN_FILENO, &audio);
+    else if (!audio_input_open(task->input->path, &audio, err))
+        return false;
+    AnalysisOpts opts = {&batch->settings, batch->opts->format->needs_detail, &batch->cancel, on_progress,
+                         task};
+    Timeline timeline = {0};
+    bool ok = analysis_run(&audio, &opts, &timeline, err);
+    if (ok)
+        write_result(task, &audio, &timeline);
+    else
+        error_prefix(err, "%s", task->input->path);
+    timeline_release(&timeline);
+    audio_input_close(&audio);
+    return ok;
+}
+
+static bool analyse_into_folder(Task *task, Error *err)
+{
+    const BatchOpts *opts = task->batch->opts;
+    char *path =
+        text_format("%s/%s.%s", opts->output_folder, task->input->output_name, opts->format->extension);
+    /* It may be a chart that someone has worked on since. */
+    bool ok = opts->overwrite || !files_exists(path) ||
+              error_set(err, ERROR_IO, "%s is already there; --overwrite replaces it", path);
+    ok = ok && analyse(task, err) && files_write_atomic(path, task->result, task->result_size, 0644, err);
+    free(task->result);
+    task->result = NULL;
+    free(path);
+    return ok;
+}
+
+/* Among several, a result says whose it is: JSON in a first member, text in a heading. */
+static void print_result(const Batch *batch, const Task *task)
+{
+    size_t skipped = 0;
+    if (batch->inputs->several && text_equal(batch->opts->format->media_type, "application/json")) {
+        JsonWriter json = {.out = stdout};
+        json_write_open(&json, NULL, '{');
+        json_write_text(&json, "file", task->input->path);
+        putchar(',');
+        skipped = 1;
+    } else if (batch->inputs->several) {
+        fputs("# ", stdout);
+        json_write_text(&(JsonWriter){.out = stdout}, NULL, task->input->path);
+        putchar('\n');
+    }
+    fwrite(task->result + skipped, 1, task->result_size - skipped, stdout);
+}
+
+static void finish(Task *task, const Error *failure)
+{
+    Batch *batch = task->batch;
+    progress_bar_erase(&batch->bar);
+    if (failure && !cancel_requested(&batch->cancel)) error_report(failure);
+    batch->failed |= failure != NULL;
+    task->finished = true;
+    for (; batch->printed < batch->started && batch->tasks[batch->printed].finished; batch->printed++) {
+        Task *next = &batch->tasks[batch->printed];
+        if (next->result) print_result(batch, next);
+        free(next->result);
+    }
+    if ((fflush(stdout) != 0 || ferror(stdout)) && !cancel_requested(&batch->cancel)) {
+        Error err;
+        error_fill_errno(&err, "cannot write the result");
+        if (errno != EPIPE) error_report(&err); /* `head` and its like leave on purpose */
+        batch->failed = true;
+        cancel_request(&batch->cancel);
+    }
+    batch->bar.bytes_done += task->input->size_bytes - task->counted_bytes;
+    batch->bar.songs_done++;
+}
+
+static void *work(void *context)
+{
+    Batch *batch = context;
+    pthread_mutex_lock(&batch->lock);
+    while (batch->started < batch->inputs->songs.count && !cancel_requested(&batch->cancel)) {
+        Task *task = &batch->tasks[batch->started];
+        *task = (Task){.batch = batch, .input = &batch->inputs->songs.items[batch->started]};
+        batch->started++;
+        progress_bar_draw(&batch->bar);
+        pthread_mutex_unlock(&batch->lock);
+        Error err = {0};
+        bool ok = batch->opts->output_folder ? analyse_into_folder(task, &err) : analyse(task, &err);
+        pthread_mutex_lock(&batch->lock);
+        finish(task, ok ? NULL : &err);
+    }
+    pthread_mutex_unlock(&batch->lock);
+    return NULL;
+}
+
+bool batch_run(const Inputs *inputs, const BatchOpts *opts)
+{
+    size_t count = inputs->songs.count, cores = (size_t)process_core_count(), workers = MIN(count, cores);
+    int64_t bytes = 0;
+    LIST_EACH(song, &inputs->songs) bytes += song->size_bytes;
+    Batch batch = {.inputs = inputs,
+                   .opts = opts,
+                   .settings = *opts->settings,
+                   .lock = PTHREAD_MUTEX_INITIALIZER,
+                   .tasks = NEW_ARRAY(Task, count),
+                   .bar = progress_bar_start(count, bytes)};
+    /* With a song on every core, further threads would only take turns. */
+    if (count >= 2 * cores) settings_suggest(&batch.settings, "analysis.threads", "1", NULL);
+
+    pthread_t *threads = NEW_ARRAY(pthread_t, workers);
+    size_t running = 0;
+    while (running + 1 < workers && pthread_create(&threads[running], NULL, work, &batch) == 0) running++;
+    work(&batch);
+    while (running > 0) pthread_join(threads[--running], NULL);
+    free(threads);
+    free(batch.tasks);
+    return !batch.failed;
+}
