@@ -1,0 +1,47 @@
+# tactusd for amd64 and arm64. Build from the repository's root: docker build -f deploy/Dockerfile .
+ARG BASE=debian:bookworm-slim
+
+# Debian's FFmpeg libraries bring hundreds of megabytes of video codecs and GPU drivers. The same source,
+# built for audio alone, is a few megabytes and is LGPL.
+FROM $BASE AS build
+RUN sed -i 's/^Types: deb$/Types: deb deb-src/' /etc/apt/sources.list.d/debian.sources \
+ && apt-get update -qq \
+ && apt-get install -y -qq --no-install-recommends dpkg-dev gcc libc6-dev make nasm pkg-config zlib1g-dev
+WORKDIR /ffmpeg
+RUN apt-get source -qq ffmpeg && cd ffmpeg-*/ \
+ && ./configure --disable-everything --disable-autodetect --disable-programs --disable-doc --disable-debug \
+      --disable-network --disable-avdevice --disable-avfilter --enable-pic --enable-zlib \
+      --enable-demuxer=mp3,mov,aac,ogg,matroska,flac,wav,w64,aiff,asf,wv \
+      --enable-parser=mpegaudio,aac,ac3,flac,opus,vorbis \
+      --enable-decoder='mp[123]float,aac,ac3,eac3,alac,flac,opus,vorbis,wavpack,wma*,pcm_*,adpcm_ms,adpcm_ima_wav' \
+ && make -s -j"$(nproc)" install
+
+COPY deploy/packages /src/deploy/packages
+RUN awk '$1 == "daemon" && $2 !~ /^lib(av|sw)/ { print $2 }' /src/deploy/packages/*.txt \
+  | xargs apt-get install -y -qq --no-install-recommends
+WORKDIR /src
+COPY . .
+RUN make -j"$(nproc)" CFLAGS=-O2 LDFLAGS=-s build/tactusd
+
+FROM $BASE
+RUN apt-get update -qq \
+ && apt-get install -y -qq --no-install-recommends ca-certificates libcurl4 libinih1 libjansson4 \
+      libmicrohttpd12 libsqlite3-0 libutf8proc2 libyaml-0-2 libzip4 \
+ && rm -rf /var/lib/apt/lists/*
+COPY --from=build /src/build/tactusd /usr/local/bin/
+
+# A first yt-dlp and Deno. `tactusd ytdlp` puts newer ones on the volume, and those win.
+ARG WITH_YTDLP=true
+RUN if [ "$WITH_YTDLP" = true ]; then tactusd ytdlp --data /opt/tactus && chmod -R a+rX /opt/tactus; fi
+
+ARG PUID=1000
+ARG PGID=1000
+RUN install -d -m 700 -o "$PUID" -g "$PGID" /data && mkdir /music
+USER $PUID:$PGID
+ENV HOME=/data PATH=/opt/tactus/tools:$PATH XDG_CONFIG_HOME=/data/config \
+    TACTUS_DATA=/data TACTUS_LISTEN=0.0.0.0:8443 TACTUS_LIBRARY_FOLDERS=/music
+VOLUME /data
+EXPOSE 8443
+HEALTHCHECK --interval=30s --timeout=10s --start-period=10s CMD ["tactusd", "health"]
+ENTRYPOINT ["tactusd"]
+CMD ["serve"]
