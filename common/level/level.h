@@ -20,7 +20,7 @@ enum {
     LEVEL_VERSION = 1,
     LEVEL_SAMPLE_MS = 100,
     LEVEL_NUDGE_LIMIT_MS = 1000,
-    LEVEL_DURATION_LIMIT_MS = 24 * 3600 * 1000,
+    LEVEL_DURATION_LIMIT_MS = 48 * 3600 * 1000,
 };
 
 typedef enum { MODE_TUNNEL, MODE_ROAD, MODE_COUNT } LevelMode;
@@ -59,7 +59,7 @@ typedef struct {
     int8_t face;       /* platform: 0 to 7 */
     int8_t move;       /* platform: faces to the next one, -3 (left) to 3 (right), or 4 (across) */
     int8_t lane;       /* road: -1 (left), 0 or 1 */
-    int8_t end_lane;   /* magnet path */
+    int8_t end_lane;   /* magnet path: where it ends; wheel: a lane that is safe */
     uint8_t band;      /* the sound it stands for: 0 low, 1 mid, 2 high */
     uint8_t strength;  /* of that sound, 0 to 100 */
 } LevelObject;
@@ -163,6 +163,9 @@ const LevelPrompt *level_prompt_at(const Level *level, double song_ms); /* or NU
 size_t level_object_from(const Level *level, double song_ms);
 size_t level_beat_from(const Level *level, double song_ms);
 enum { OBJECT_SPAN_LIMIT_MS = 8000 };
+
+/* Fills in the samples' distances from their speeds: the last step of building or reading a level. */
+void level_measure(Level *level);
 
 /* The control to press on a platform: where on screen the next one is. Draw this arrow on the platform. */
 Direction platform_direction(const LevelObject *platform);

@@ -9,6 +9,10 @@
     X(perfect_ms, 5, 200)           \
     X(great_ms, 10, 250)            \
     X(good_ms, 20, 300)             \
+    X(perfect_points, 0, 1000)      \
+    X(great_points, 0, 1000)        \
+    X(good_points, 0, 1000)         \
+    X(hold_points_per_s, 0, 1000)   \
     X(combo_step, 1, 100)           \
     X(multiplier_limit, 1, 32)      \
     X(miss_damage, 0, 1000)         \
@@ -47,4 +51,10 @@ static inline int32_t rules_jump_height_mm(const Rules *rules, int64_t airborne_
 {
     return (int32_t)(airborne_ms * (2000LL * rules->launch_mm_s - rules->gravity_mm_s2 * airborne_ms) /
                      2000000);
+}
+
+/* How near a lane's centre the ship must be to be in that lane. */
+static inline int32_t rules_catch_mm(const Rules *rules)
+{
+    return rules_lane_mm(rules) / 2;
 }

@@ -4,5 +4,5 @@
 
 #include "common/level/level.h"
 
-/* Steady, in four, and under a minute. The caller releases *out. */
+/* Steady, in four, and about a minute long. The caller releases *out. */
 void tutorial_timeline(LevelMode mode, Timeline *out);

@@ -11,6 +11,9 @@ typedef struct Sim Sim;
 
 typedef enum { GRADE_PENDING, GRADE_PERFECT, GRADE_GREAT, GRADE_GOOD, GRADE_MISS, GRADE_COUNT } Grade;
 
+/* What a grade adds to the accuracy, 0 to 1. */
+float grade_accuracy(Grade grade);
+
 /* What became of one object. */
 typedef struct {
     Grade grade;

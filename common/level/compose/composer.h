@@ -1,0 +1,78 @@
+/* composer.h: what the steps of level_build share. It works as a person mapping a song does: find the bars,
+ * group them in phrases, choose one rhythm and one pattern for each phrase, and only then place objects.
+ * Every time here is without the sync nudge. */
+#pragma once
+
+#include "common/level/level.h"
+
+enum {
+    NOTE_GAP_FLOOR_MS = 115, /* no two actions are ever closer: under nine a second */
+    NO_PHRASE = -1,
+};
+
+typedef struct {
+    int32_t start_ms, end_ms;
+    size_t first_beat; /* in level.beats */
+    int beats;         /* 0 in free time, where a "bar" is only a stretch of about two seconds */
+} Bar;
+
+typedef struct {
+    int first_bar, bars;
+    int32_t start_ms, end_ms;
+    int section, label; /* the timeline's section, and its label's number */
+    int place;          /* among its section's phrases */
+    bool free_time;     /* it has no beats, and follows onsets alone */
+    bool ends_section;
+    SectionRole role;
+    float section_energy, energy; /* 0 to 1, relative to this song */
+    /* Phrases that are the same music form a chain, and are composed together. */
+    int original, next_return, returns_before;
+    Band layer;  /* the band whose rhythm it follows */
+    bool legato; /* long tones matter more here than hits */
+} Phrase;
+
+typedef struct {
+    int32_t time_ms;
+    int32_t end_ms; /* of its hold or of what it wishes to be; else time_ms */
+    int32_t beat_ms, bar_ms;
+    int phrase, bar; /* the bar within the phrase */
+    int count;       /* its place in the phrase's rhythm, which it keeps when a note before it is silent */
+    int cycle_notes; /* how many notes the rhythm has before it repeats */
+    Band band;
+    float strength;
+    bool accent;
+    int step;        /* what the pattern asks for: a move in the tunnel, a lane on the road */
+    ObjectKind wish; /* on the road; it becomes a block where the movement limits forbid that */
+} Note;
+
+typedef struct {
+    const Timeline *timeline;
+    const LevelSettings *settings;
+    Level *level;
+    uint32_t seed;
+    LIST(Bar) bars; /* they cover the song */
+    LIST(Phrase) phrases;
+    LIST(Note) notes;
+} Composer;
+
+static inline int32_t whole_ms(double seconds)
+{
+    return (int32_t)(seconds * 1000 + 0.5);
+}
+
+static inline uint8_t whole_percent(float share)
+{
+    return share <= 0 ? 0 : share >= 1 ? 100 : (uint8_t)(share * 100 + 0.5F);
+}
+
+/* The steps, in order, each with what it fills in. */
+void compose_bars(Composer *composer, const LevelFixes *fixes); /* bars; the level's beats, tempo and meter */
+void compose_phrases(Composer *composer);                       /* phrases; the level's sections */
+void compose_rhythm(Composer *composer);                        /* notes */
+void compose_holds(Composer *composer);                         /* their end_ms */
+void compose_patterns(Composer *composer);                      /* their step and wish; the level's phrases */
+void compose_lessons(Composer *composer);    /* a tutorial's notes and prompts, instead of the last three */
+void place_platforms(Composer *composer);    /* the level's objects in the tunnel, */
+void place_road_objects(Composer *composer); /* or on the road */
+void compose_pace(Composer *composer);       /* the level's samples */
+void compose_road_shape(Composer *composer); /* the level's knots */

@@ -1,0 +1,26 @@
+/* placing.h: how a family of road objects is placed. A new family is one file with such a function, a row in
+ * compose/place_road.c, and a pattern that wishes for it. */
+#pragma once
+
+#include "common/level/compose/composer.h"
+
+/* The ship as a faultless player has it, after the objects placed so far. */
+typedef struct {
+    const Composer *composer;
+    const Rules *rules;
+    int lane;
+    int32_t free_ms;   /* it may steer from now */
+    int32_t jumped_ms; /* when it last left the road to clear a wall */
+    int32_t landed_ms; /* and when it is next back on the road */
+    bool pressed;      /* the last object took a press of the jump */
+} Course;
+
+/* `object` arrives as a block in a lane that can be reached. Each makes it its own kind and moves the course
+ * on past it, or returns false, changing nothing, where the movement limits leave no room for it. */
+typedef bool Placer(Course *course, const Note *note, LevelObject *object);
+Placer wall_place, rotor_place, wheel_place, ramp_place, magnet_place;
+
+/* The lane nearest to `wanted` that the ship can be in at time_ms. */
+int course_reach(const Course *course, int wanted, int32_t time_ms);
+/* How long after the key goes down the ship is `lanes` lanes over. */
+int32_t steering_ms(const Rules *rules, int lanes);
