@@ -31,6 +31,7 @@ typedef struct {
     const char *const *library_dirs; /* in addition to the setting library.folders */
     size_t library_dir_count;
     int64_t max_audio_bytes; /* a larger download is refused with ERROR_TOO_LARGE; 0 means no cap */
+    bool check_only;         /* only for sources_check: the library's index is left alone */
 } SourcesOpts;
 
 enum { SOURCE_PAGE_TRACKS = 20, SOURCE_REPORT_SIZE = 256 };
@@ -44,7 +45,6 @@ typedef struct {
 /* Called on many threads at once. Each call may block, and gives up soon after cancel is set.
  * An item has passed track_id_parse. */
 typedef struct {
-    bool is_local; /* answers in milliseconds: asked on the caller's thread, and never remembered */
     void *(*open)(const SourcesOpts *opts, Error *err); /* returns self, which close releases */
     bool (*search)(void *self, const char *query, int page, SourcePage *out, const Cancel *cancel,
                    Error *err); /* pages count from 0 */
@@ -52,11 +52,10 @@ typedef struct {
     /* True only when the whole song has been written. */
     bool (*fetch)(void *self, const char *item, const Sink *to, const Cancel *cancel, Error *err);
     bool (*cover)(void *self, const char *item, const Sink *to, const Cancel *cancel, Error *err);
-    /* Tries the source for real. On success, one line for people goes in report. */
-    bool (*check)(void *self, char report[static SOURCE_REPORT_SIZE], const Cancel *cancel,
-                  Error *err);
+    /* Tries the source for real. On success, one line for people goes in report. NULL means
+     * that a search is the test. */
+    bool (*check)(void *self, char report[static SOURCE_REPORT_SIZE], const Cancel *cancel, Error *err);
     void (*close)(void *self);
 } SongSource;
 
-extern const SongSource source_library, source_subsonic, source_youtube, source_audius,
-    source_archive;
+extern const SongSource source_library, source_subsonic, source_youtube, source_audius, source_archive;

@@ -1,7 +1,8 @@
 /* sources.h: the enabled sources as one object. Every call may be made from any thread.
  *
  * Failures: ERROR_NOT_FOUND (no such id or item, or its source is off), ERROR_TOO_LARGE,
- * ERROR_CANCELLED, ERROR_TIMEOUT (stalled); any other code means the source failed. The message
+ * ERROR_CANCELLED, ERROR_STALLED, ERROR_TRUNCATED, ERROR_RATE_LIMITED, ERROR_TOOL_MISSING;
+ * any other code means the source failed. The message
  * names the source and the cause, and holds no secret. */
 #pragma once
 
@@ -19,15 +20,12 @@ bool sources_enabled(const Sources *sources, SourceKind source);
 
 /* These three may block on the network, with a watchdog. A recent hit is described from memory.
  * Uploads live only in the store, so here they are ERROR_NOT_FOUND. cancel may be NULL. */
-bool sources_describe(Sources *sources, const char *id, Track *out, const Cancel *cancel,
-                      Error *err);
-bool sources_fetch(Sources *sources, const char *id, const Sink *to, const Cancel *cancel,
-                   Error *err);
+bool sources_describe(Sources *sources, const char *id, Track *out, const Cancel *cancel, Error *err);
+bool sources_fetch(Sources *sources, const char *id, const Sink *to, const Cancel *cancel, Error *err);
 bool sources_cover(Sources *sources, const char *id, Cover *out, const Cancel *cancel, Error *err);
 
 /* Tries one enabled source for real. */
-bool sources_check(Sources *sources, SourceKind source, char report[static SOURCE_REPORT_SIZE],
-                   Error *err);
+bool sources_check(Sources *sources, SourceKind source, char report[static SOURCE_REPORT_SIZE], Error *err);
 
 /* The store tells which tracks it holds whole (uploads and cached songs): each one at start, then
  * every change. Searches find them even when their source is gone. Adding an id again replaces it. */

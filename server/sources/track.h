@@ -18,6 +18,8 @@ typedef enum {
 } SourceKind;
 
 enum { TRACK_ID_SIZE = 256, TRACK_TEXT_SIZE = 256 };
+/* Hex digits of a library item, and of the file's part in an archive item, "IDENTIFIER.DIGITS". */
+enum { LIBRARY_ITEM_DIGITS = 24, ARCHIVE_FILE_DIGITS = 12 };
 
 /* A plain value. The texts are valid UTF-8 with no control characters, and may be empty. */
 typedef struct {
@@ -51,3 +53,7 @@ bool track_init(Track *track, SourceKind source, const char *item);
 
 /* Fills a text field of a Track from any bytes (or NULL): repaired, trimmed and cut to fit. */
 void track_set_text(char field[static TRACK_TEXT_SIZE], const char *text);
+/* Sets the title, and from "Artist - Title" the artist too, in which case it is true. */
+bool track_set_credit(Track *track, const char *text);
+/* For a file without tags: "music/03 - Ada - Night_Drive.mp3". */
+void track_set_from_file_name(Track *track, const char *path);

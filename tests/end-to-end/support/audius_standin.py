@@ -32,7 +32,9 @@ class Audius(StandIn):
         match request.route.split("/")[1:]:
             case ["v1", "tracks", "search"]:
                 songs = self.find(request.query["query"])[int(request.query["offset"]) :]
-                request.reply_search({"data": [self.describe(s) for s in songs[: int(request.query["limit"])]]})
+                request.reply_search(
+                    {"data": [self.describe(s) for s in songs[: int(request.query["limit"])]]}
+                )
             case ["v1", "tracks", item] if item in self.songs:
                 request.reply_json({"data": self.describe(self.songs[item])})
             case ["v1", "tracks", item, "stream"] if item in self.songs:

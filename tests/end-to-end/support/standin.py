@@ -124,13 +124,17 @@ class Request(BaseHTTPRequestHandler):
             self.redirect(fault)
         else:
             self.close_connection = True
-            length = {} if fault == "endless" else {"Content-Length": 10**12 if fault == "huge" else len(body)}
+            length = (
+                {} if fault == "endless" else {"Content-Length": 10**12 if fault == "huge" else len(body)}
+            )
             self.start(200, {"Content-Type": media_type, "Connection": "close", **length})
             self.send_faulty_body(body, fault)
 
     def send_faulty_body(self, body: bytes, fault: str | None) -> None:
         if fault in ("slow", "drip"):
-            piece, pause = (1, 0.1) if fault == "drip" else (len(body) // 20 + 1, self.server.slow_seconds / 20)
+            piece, pause = (
+                (1, 0.1) if fault == "drip" else (len(body) // 20 + 1, self.server.slow_seconds / 20)
+            )
             for start in range(0, len(body), piece):
                 self.wfile.write(body[start : start + piece])
                 self.server.released.wait(pause)
@@ -212,7 +216,9 @@ class StandIn(ThreadingHTTPServer):
         return [
             song
             for song in self.songs.values()
-            if all(word in f"{song.title} {song.artist} {song.album}".lower() for word in words.lower().split())
+            if all(
+                word in f"{song.title} {song.artist} {song.album}".lower() for word in words.lower().split()
+            )
         ]
 
     @property

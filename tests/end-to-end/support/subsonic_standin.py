@@ -34,7 +34,11 @@ class Subsonic(StandIn):
 
     @property
     def settings(self) -> dict[str, str]:
-        return {"subsonic.url": self.url + "/", "subsonic.user": self.user, "subsonic.password": self.password}
+        return {
+            "subsonic.url": self.url + "/",
+            "subsonic.user": self.user,
+            "subsonic.password": self.password,
+        }
 
     def name_song(self, number: int, album: str) -> tuple[str, str]:
         return f"tr/{number}&x", f"subsonic-tr~2F{number}~26x"
@@ -58,7 +62,9 @@ class Subsonic(StandIn):
             request.reply_json(envelope())
         elif request.route == "/rest/search3.view":
             songs = self.find(query["query"])[int(query["songOffset"]) :][: int(query["songCount"])]
-            request.reply_search(envelope(searchResult3={"song": list(map(describe, songs))} if songs else {}))
+            request.reply_search(
+                envelope(searchResult3={"song": list(map(describe, songs))} if songs else {})
+            )
         elif not song:
             request.reply_json(envelope(error={"code": 70, "message": "Song not found"}))
         elif request.route == "/rest/getSong.view":

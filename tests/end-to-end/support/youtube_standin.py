@@ -14,7 +14,12 @@ from .standin import Request, Song, StandIn
 
 
 def describe(song: Song) -> dict[str, Any]:
-    return {"id": song.item, "title": song.title, "channel": song.artist, "duration": song.duration} | song.extra
+    return {
+        "id": song.item,
+        "title": song.title,
+        "channel": song.artist,
+        "duration": song.duration,
+    } | song.extra
 
 
 class YouTube(StandIn):

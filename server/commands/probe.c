@@ -1,0 +1,57 @@
+/* `tactusd _probe` is the child of server/sources/probe.c. Without an argument it reads paths that end
+ * in a NUL and answers each with a line of JSON. Given a file, it prints the cover in it. */
+#include <jansson.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "common/audio/tags.h"
+#include "common/base/files.h"
+#include "server/commands/commands.h"
+#include "server/sources/probe.h"
+
+/* Ends a hung child whose parent was killed. */
+enum { ORPHAN_TIMEOUT_S = 2 * PROBE_TIMEOUT_S };
+
+static void print_tags(const char *path)
+{
+    AudioInput input = {0};
+    AudioTags tags;
+    Error err;
+    json_t *reply = audio_input_open(path, &input, &err) && tags_read(&input, &tags, &err)
+                        ? json_pack("{ss ss ss sf}", "title", tags.title, "artist", tags.artist, "album",
+                                    tags.album, "duration", tags.duration_s)
+                        : json_pack("{ss}", "error", err.msg);
+    json_dumpf(reply, stdout, JSON_COMPACT);
+    putchar('\n');
+    fflush(stdout);
+    json_decref(reply);
+    audio_input_close(&input);
+}
+
+static bool print_cover(const char *path)
+{
+    AudioInput input = {0};
+    CoverArt cover = {0};
+    bool ok = audio_input_open(path, &input, NULL) && tags_read_cover(&input, &cover, NULL) &&
+              files_write_all(STDOUT_FILENO, cover.bytes, cover.size);
+    free(cover.bytes);
+    audio_input_close(&input);
+    return ok;
+}
+
+int command_probe(int argc, char **argv)
+{
+    if (argc > 1) {
+        alarm(ORPHAN_TIMEOUT_S);
+        return print_cover(argv[1]) ? 0 : 1;
+    }
+    char *path = NULL;
+    size_t size = 0;
+    while (getdelim(&path, &size, '\0', stdin) > 0) {
+        alarm(ORPHAN_TIMEOUT_S);
+        print_tags(path);
+        alarm(0);
+    }
+    free(path);
+    return 0;
+}

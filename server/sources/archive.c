@@ -1,0 +1,251 @@
+/* The Internet Archive. Its search finds items, whose songs each take one more request to list. */
+#include <pthread.h>
+#include <stdio.h>
+
+#include "common/base/maths.h"
+#include "server/sources/match.h"
+#include "server/sources/parsers.h"
+#include "server/sources/reply.h"
+#include "server/sources/upstream.h"
+#include "server/sources/words.h"
+
+/* The Archive asks its clients to keep few requests open at once. */
+enum { PAGE_ITEMS = 6, ITEMS_AT_ONCE = 3, DEEPEST_RESULT = 10000 };
+enum { MOST_SONGS_OF_ITEM = 25, SONGS_OF_LOOSE_ITEM = 3 };
+
+typedef struct {
+    Upstream *upstream;
+    int64_t max_audio_bytes;
+} Archive;
+
+static void *archive_open(const SourcesOpts *opts, Error *err)
+{
+    Upstream *upstream = upstream_new(
+        &(UpstreamOpts){opts->settings, opts->settings->archive_url, .setting = "archive.url"}, err);
+    return upstream ? memory_copy(&(Archive){upstream, opts->max_audio_bytes}, sizeof(Archive)) : NULL;
+}
+
+static void archive_close(void *self)
+{
+    upstream_free(((Archive *)self)->upstream);
+    free(self);
+}
+
+/* The service reports failure in a member, whatever the status. */
+static json_t *ask(const Archive *archive, char *path, const Cancel *cancel, Error *err)
+{
+    json_t *reply = upstream_get_json(archive->upstream, path, cancel, err);
+    free(path);
+    if (!json_object_get(reply, "error") || json_is_null(json_object_get(reply, "error"))) return reply;
+    error_fill(err, ERROR_UPSTREAM, "it reports: %.200s", reply_text(reply, "error"));
+    json_decref(reply);
+    return NULL;
+}
+
+/* Each word in quotes, so that nothing a player types is an operator. Accents stay as typed. */
+static json_t *search_items(const Archive *archive, const char *query, int page, const Cancel *cancel,
+                            Error *err)
+{
+    TextList typed = text_split(query, " \t\"\\"), terms = {0};
+    LIST_EACH(term, &typed) {
+        TextList words = words_of(*term);
+        if (words.count > 0 && !text_equal(*term, "&")) LIST_PUSH(&terms, *term);
+        text_list_release(&words);
+    }
+    char *joined = words_join(&terms, "\" AND \"");
+    char *expression =
+        text_format("(\"%s\") AND mediatype:(audio OR etree) AND NOT access-restricted-item:true", joined);
+    char *escaped = upstream_escape(expression);
+    json_t *reply =
+        terms.count == 0
+            ? json_pack("{s{}}", "response")
+            : ask(archive,
+                  text_format("/advancedsearch.php?q=%s&fl%%5B%%5D=identifier&sort%%5B%%5D=downloads%%20desc"
+                              "&rows=%d&page=%d&output=json",
+                              escaped, PAGE_ITEMS, page + 1),
+                  cancel, err);
+    free(escaped);
+    free(expression);
+    free(joined);
+    LIST_RELEASE(&terms);
+    text_list_release(&typed);
+    if (!reply || json_is_object(json_object_get(reply, "response"))) return reply;
+    error_fill(err, ERROR_UPSTREAM, "its reply holds no results");
+    json_decref(reply);
+    return NULL;
+}
+
+static json_t *read_metadata(const Archive *archive, const char *identifier, const Cancel *cancel, Error *err)
+{
+    char *escaped = upstream_escape(identifier);
+    json_t *reply = ask(archive, text_format("/metadata/%s", escaped), cancel, err);
+    free(escaped);
+    return reply;
+}
+
+typedef struct {
+    const Archive *archive;
+    const TextList *query;
+    const Cancel *cancel;
+    size_t count;
+    atomic_size_t next;
+    struct {
+        const char *identifier;
+        TrackList tracks;
+        Error failure;
+    } items[PAGE_ITEMS];
+} Listing;
+
+/* The songs that have the query's words best. When none has them, the item matched by its notes, and its
+ * first few songs stand for it. */
+static void pick_songs(const ArchiveSongList *songs, const TextList *query, TrackList *picked)
+{
+    const double near_best = 0.05, least_match = 0.6;
+    FloatList shares = {0};
+    float best = 0;
+    LIST_EACH(song, songs) {
+        LIST_PUSH(&shares, (float)match_coverage(query, &song->track));
+        best = MAX(best, LIST_LAST(&shares));
+    }
+    size_t most = best >= least_match ? MOST_SONGS_OF_ITEM : SONGS_OF_LOOSE_ITEM;
+    for (size_t i = 0; i < shares.count && picked->count < most; i++)
+        if (shares.items[i] >= best - near_best) LIST_PUSH(picked, songs->items[i].track);
+    LIST_RELEASE(&shares);
+}
+
+static void *list_items(void *context)
+{
+    Listing *listing = context;
+    for (size_t i = 0; (i = listing->next++) < listing->count;) {
+        json_t *reply = read_metadata(listing->archive, listing->items[i].identifier, listing->cancel,
+                                      &listing->items[i].failure);
+        ArchiveSongList songs = archive_read_item(reply, listing->items[i].identifier);
+        pick_songs(&songs, listing->query, &listing->items[i].tracks);
+        LIST_RELEASE(&songs);
+        json_decref(reply);
+    }
+    return NULL;
+}
+
+/* One item that cannot be listed hides no other. */
+static bool list_in_parallel(Listing *listing, TrackList *tracks, Error *err)
+{
+    pthread_t helpers[ITEMS_AT_ONCE - 1];
+    size_t started = 0, failures = 0;
+    while (started + 1 < MIN(listing->count, ITEMS_AT_ONCE) &&
+           pthread_create(&helpers[started], NULL, list_items, listing) == 0)
+        started++;
+    list_items(listing);
+    while (started > 0) pthread_join(helpers[--started], NULL);
+    for (size_t i = 0; i < listing->count; i++) {
+        LIST_EACH(track, &listing->items[i].tracks) LIST_PUSH(tracks, *track);
+        LIST_RELEASE(&listing->items[i].tracks);
+        failures += listing->items[i].failure.code != ERROR_NONE;
+    }
+    const Error *first = &listing->items[0].failure;
+    return failures == 0 || failures < listing->count || error_set(err, first->code, "%s", first->msg);
+}
+
+static bool archive_search(void *self, const char *query, int page, SourcePage *out, const Cancel *cancel,
+                           Error *err)
+{
+    json_t *reply = search_items(self, query, page, cancel, err);
+    if (!reply) return false;
+    const json_t *response = json_object_get(reply, "response"), *docs = json_object_get(response, "docs");
+    TextList words = words_of(query);
+    Listing listing = {
+        .archive = self, .query = &words, .cancel = cancel, .count = MIN(json_array_size(docs), PAGE_ITEMS)};
+    for (size_t i = 0; i < listing.count; i++)
+        listing.items[i].identifier = reply_text(json_array_get(docs, i), "identifier");
+    bool ok = list_in_parallel(&listing, &out->tracks, err);
+    int seen = (page + 1) * PAGE_ITEMS;
+    out->has_more = seen < reply_number(response, "numFound") && seen + PAGE_ITEMS <= DEEPEST_RESULT;
+    text_list_release(&words);
+    json_decref(reply);
+    return ok;
+}
+
+static char *identifier_of(const char *item)
+{
+    return text_format("%.*s", (int)(strlen(item) - ARCHIVE_FILE_DIGITS - 1), item);
+}
+
+static char *download_path(const char *identifier, const char *file_name)
+{
+    TextList segments = {0};
+    LIST_PUSH(&segments, text_format("/download/%s", identifier));
+    for (const char *at = file_name; *at; at += *at == '/') {
+        char *segment = text_format("%.*s", (int)strcspn(at, "/"), at);
+        LIST_PUSH(&segments, upstream_escape(segment));
+        at += strlen(segment);
+        free(segment);
+    }
+    char *path = words_join(&segments, "/");
+    text_list_release(&segments);
+    return path;
+}
+
+typedef struct {
+    Track track;
+    int64_t bytes;
+    char *path; /* the caller frees it */
+} FoundSong;
+
+/* An id holds only a digest of the file's name, so it can name nothing but a song that the item lists. */
+static bool find_song(const Archive *archive, const char *item, FoundSong *out, const Cancel *cancel,
+                      Error *err)
+{
+    char *identifier = identifier_of(item);
+    json_t *reply = read_metadata(archive, identifier, cancel, err);
+    ArchiveSongList songs = archive_read_item(reply, identifier);
+    LIST_EACH(song, &songs)
+        if (!out->path && text_ends_with(song->track.id, item))
+            *out = (FoundSong){song->track, song->bytes, download_path(identifier, song->file_name)};
+    if (reply && !out->path) error_fill(err, ERROR_NOT_FOUND, "it has no such song in \"%s\"", identifier);
+    LIST_RELEASE(&songs);
+    json_decref(reply);
+    free(identifier);
+    return out->path != NULL;
+}
+
+static bool archive_describe(void *self, const char *item, Track *out, const Cancel *cancel, Error *err)
+{
+    FoundSong song = {0};
+    if (!find_song(self, item, &song, cancel, err)) return false;
+    *out = song.track;
+    free(song.path);
+    return true;
+}
+
+static bool archive_fetch(void *self, const char *item, const Sink *to, const Cancel *cancel, Error *err)
+{
+    const Archive *archive = self;
+    FoundSong song = {0};
+    if (!find_song(archive, item, &song, cancel, err)) return false;
+    bool ok = upstream_download(archive->upstream,
+                                &(Download){.path = song.path,
+                                            .to = to,
+                                            .least_bytes = song.bytes,
+                                            .most_bytes = archive->max_audio_bytes,
+                                            .cancel = cancel},
+                                err);
+    free(song.path);
+    return ok;
+}
+
+static bool archive_cover(void *self, const char *item, const Sink *to, const Cancel *cancel, Error *err)
+{
+    char *identifier = identifier_of(item), *path = text_format("/services/img/%s", identifier);
+    bool ok = upstream_download(((Archive *)self)->upstream,
+                                &(Download){.path = path, .to = to, .cancel = cancel}, err);
+    free(path);
+    free(identifier);
+    return ok;
+}
+
+const SongSource source_archive = {.open = archive_open,
+                                   .search = archive_search,
+                                   .describe = archive_describe,
+                                   .fetch = archive_fetch,
+                                   .cover = archive_cover,
+                                   .close = archive_close};

@@ -1,0 +1,190 @@
+#include "server/sources/ytdlp.h"
+
+#include "common/base/files.h"
+#include "common/base/maths.h"
+#include "common/base/text.h"
+#include "server/sources/child.h"
+#include "server/sources/reply.h"
+#include "server/sources/sink.h"
+#include "server/sources/tools.h"
+
+#define UPDATE_ADVICE "update it with `tactusd ytdlp install`"
+
+enum { EXIT_FILTERED = 101 };
+/* yt-dlp takes time to start, and may wait on purpose before the first byte. */
+static const double start_allowance_s = 30;
+
+static const struct {
+    const char *fragment;
+    ErrorCode code;
+    const char *meaning;
+} known_failures[] = {
+    {"not a bot", ERROR_UPSTREAM,
+     "YouTube takes this server for a bot; the setting youtube.cookies may help"},
+    {"try again later", ERROR_RATE_LIMITED, "YouTube has had too many requests; try again within the hour"},
+    {"rate-limited", ERROR_RATE_LIMITED, "YouTube has had too many requests; try again within the hour"},
+    {"HTTP Error 429", ERROR_RATE_LIMITED, "YouTube has had too many requests; try again within the hour"},
+    {"in your country", ERROR_UPSTREAM, "the video is not offered in this server's country"},
+    {"confirm your age", ERROR_UPSTREAM, "the video is age-restricted; the setting youtube.cookies may help"},
+    {"Private video", ERROR_NOT_FOUND, "the video is private"},
+    {"Video unavailable", ERROR_NOT_FOUND, "the video is not available"},
+    {"HTTP Error 404", ERROR_NOT_FOUND, "the video is not available"},
+    {"HTTP Error 403", ERROR_UPSTREAM,
+     "YouTube refused the download; yt-dlp may be stale, so " UPDATE_ADVICE},
+    {"format is not available", ERROR_UPSTREAM,
+     "no audio was offered; yt-dlp may be stale, so " UPDATE_ADVICE},
+    {"timed out", ERROR_STALLED, "stalled: YouTube stopped sending"},
+    {"bytes, expected", ERROR_TRUNCATED, "the download was cut short"},
+    {"more expected", ERROR_TRUNCATED, "the download was cut short"},
+    {"Connection reset", ERROR_TRUNCATED, "the download was cut short"},
+    {"no such option", ERROR_TOOL_MISSING, "this yt-dlp is too old; " UPDATE_ADVICE},
+};
+
+static void read_progress(YtdlpReport *report, const char *text)
+{
+    json_t *progress = json_loads(text, 0, NULL);
+    report->total_bytes = (int64_t)reply_number(progress, "total_bytes");
+    report->has_finished = text_equal(reply_text(progress, "status"), "finished");
+    json_decref(progress);
+}
+
+void ytdlp_read_line(YtdlpReport *report, const char *line)
+{
+    if (text_starts_with(line, "P {")) read_progress(report, line + 2);
+    if (strstr(line, "No supported JavaScript runtime") || strstr(line, "solving failed"))
+        report->lacks_runtime = true;
+    const char *failure = strcasestr(line, "error: ");
+    if (!failure || text_starts_with(line, "WARNING")) return;
+    for (size_t i = 0; i < COUNT_OF(known_failures); i++) {
+        if (!strstr(line, known_failures[i].fragment)) continue;
+        error_fill(&report->failure, known_failures[i].code, "%s", known_failures[i].meaning);
+        return;
+    }
+    error_fill(&report->failure, ERROR_UPSTREAM, "yt-dlp says: %.300s", failure + strlen("error: "));
+}
+
+typedef struct {
+    const YtdlpRun *run;
+    int64_t most_bytes, bytes;
+    bool has_told_size;
+    YtdlpReport report;
+} Running;
+
+static bool on_line(void *context, const char *line, Error *err)
+{
+    Running *running = context;
+    ytdlp_read_line(&running->report, line);
+    int64_t total_bytes = running->report.total_bytes;
+    if (running->has_told_size || total_bytes == 0) return true;
+    running->has_told_size = true;
+    return sink_check_size(total_bytes, running->most_bytes, err) &&
+           sink_expect(running->run->output, total_bytes, err);
+}
+
+static bool on_output(void *context, const void *bytes, size_t size, Error *err)
+{
+    Running *running = context;
+    const Sink *to = running->run->output;
+    running->bytes += (int64_t)size;
+    return sink_check_size(running->bytes, running->most_bytes, err) &&
+           to->write(to->context, bytes, size, err);
+}
+
+static void add_option(TextList *argv, const char *name, const char *value)
+{
+    LIST_PUSH(argv, text_format("%s=%s", name, value));
+}
+
+static void add_path_option(TextList *argv, const char *name, const char *path)
+{
+    char *expanded = files_expand_home(path);
+    if (*path) add_option(argv, name, expanded);
+    free(expanded);
+}
+
+static TextList command_line(const SourcesOpts *opts, const YtdlpRun *run)
+{
+    static const char *const always[] = {"--ignore-config", "--no-update", "--color=never",
+                                         "--no-playlist",   "--quiet",     "--extractor-retries=1"};
+    /* A retry starts the bytes again when the server ignores Range; the count at the end catches that. */
+    static const char *const for_downloads[] = {
+        "--output=-",         "--fixup=never",
+        "--retries=2",        "--abort-on-unavailable-fragments",
+        "--newline",          "--progress",
+        "--progress-delta=1", "--progress-template=download:P %(progress.{status,total_bytes})j"};
+    const SourcesSettings *settings = opts->settings;
+    TextList argv = {0};
+    LIST_PUSH(&argv, tool_path(opts, TOOL_YTDLP));
+    for (size_t i = 0; i < COUNT_OF(always); i++) LIST_PUSH(&argv, text_duplicate(always[i]));
+    for (size_t i = 0; run->is_download && i < COUNT_OF(for_downloads); i++)
+        LIST_PUSH(&argv, text_duplicate(for_downloads[i]));
+    LIST_PUSH(&argv, text_format("--socket-timeout=%g", 2 * settings->idle_timeout_s));
+    LIST_PUSH(&argv, text_format("--cache-dir=%s/tools/cache", opts->data_dir));
+    add_option(&argv, "--use-extractors", settings->ytdlp_extractors);
+    add_path_option(&argv, "--plugin-dirs", settings->ytdlp_plugins);
+    add_path_option(&argv, "--cookies", settings->ytdlp_cookies);
+    if (!*settings->proxy) add_option(&argv, "--proxy", "");
+    for (const char *const *option = run->options; *option; option++)
+        LIST_PUSH(&argv, text_duplicate(*option));
+    LIST_PUSH(&argv, text_duplicate("--"));
+    LIST_PUSH(&argv, text_duplicate(run->target));
+    LIST_PUSH(&argv, NULL);
+    return argv;
+}
+
+/* Our Deno is found through PATH. The proxy may hold a password, so it stays off the command line. */
+static TextList environment(const SourcesOpts *opts)
+{
+    const char *path = getenv("PATH");
+    TextList variables = {0};
+    LIST_PUSH(&variables, text_format("PATH=%s/tools:%s", opts->data_dir, path ? path : "/usr/bin:/bin"));
+    LIST_PUSH(&variables, text_format("http_proxy=%s", opts->settings->proxy));
+    LIST_PUSH(&variables, text_format("https_proxy=%s", opts->settings->proxy));
+    LIST_PUSH(&variables, NULL);
+    return variables;
+}
+
+static bool judge(const Running *running, int status, Error *err)
+{
+    const YtdlpReport *report = &running->report;
+    if (status == EXIT_FILTERED)
+        return error_set(err, ERROR_UPSTREAM, "a live stream has no end, so it cannot be played");
+    if (status != 0 && report->lacks_runtime && report->failure.code == ERROR_UPSTREAM)
+        return error_set(err, ERROR_TOOL_MISSING,
+                         "yt-dlp or Deno is missing or stale; " UPDATE_ADVICE " (%s)", report->failure.msg);
+    if (status != 0 && report->failure.code)
+        return error_set(err, report->failure.code, "%s", report->failure.msg);
+    if (status != 0) return error_set(err, ERROR_UPSTREAM, "yt-dlp ended with status %d", status);
+    if (!running->run->is_download) return true;
+    bool is_whole = report->has_finished && running->bytes > 0 &&
+                    (report->total_bytes == 0 || running->bytes == report->total_bytes);
+    return is_whole || error_set(err, ERROR_TRUNCATED, "the download was cut short");
+}
+
+bool ytdlp_run(const SourcesOpts *opts, const YtdlpRun *run, Error *err)
+{
+    const SourcesSettings *settings = opts->settings;
+    Running running = {.run = run, .most_bytes = run->is_download ? opts->max_audio_bytes : 0};
+    TextList argv = command_line(opts, run), variables = environment(opts);
+    ChildRun child = {
+        .argv = (const char *const *)argv.items,
+        .variables = (const char *const *)variables.items,
+        .output = &(Sink){.context = &running, .write = on_output},
+        .context = &running,
+        .on_line = on_line,
+        .watchdog = {.cancel = run->cancel,
+                     .idle_s = settings->idle_timeout_s,
+                     .min_bytes_per_s = settings->min_bytes_per_s,
+                     .first_byte_s = settings->idle_timeout_s + start_allowance_s,
+                     .total_s = run->is_download ? 0 : settings->search_timeout_s},
+    };
+    int status = 0;
+    Error cause;
+    bool ok = child_run(&child, &status, &cause);
+    text_list_release(&variables);
+    text_list_release(&argv);
+    if (ok) return judge(&running, status, err);
+    if (cause.code == ERROR_TOOL_MISSING)
+        return error_set(err, cause.code, "yt-dlp is not installed; `tactusd ytdlp install` installs it");
+    return error_set(err, cause.code, "%s", cause.msg);
+}

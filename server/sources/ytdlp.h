@@ -1,0 +1,25 @@
+/* ytdlp.h: runs yt-dlp, with no shell and none of the user's own configuration, and says why it failed. */
+#pragma once
+
+#include "server/sources/source.h"
+
+typedef struct {
+    const char *const *options; /* ends with NULL */
+    const char *target;
+    const Sink *output;
+    bool is_download; /* then the output is audio, whose size yt-dlp reports and which must arrive whole */
+    const Cancel *cancel;
+} YtdlpRun;
+
+/* ERROR_TOOL_MISSING when there is no yt-dlp. */
+bool ytdlp_run(const SourcesOpts *opts, const YtdlpRun *run, Error *err);
+
+/* What a run has said on stderr so far. Zeroed at first. */
+typedef struct {
+    Error failure;
+    bool lacks_runtime;
+    bool has_finished;
+    int64_t total_bytes; /* 0 until known */
+} YtdlpReport;
+
+void ytdlp_read_line(YtdlpReport *report, const char *line);
