@@ -1,5 +1,7 @@
 #include "client/render/gl.h"
 
+#include "common/base/memory.h"
+
 static bool attach_stage(GLuint program, GLenum stage, const char *body, const GlProgramOpts *opts,
                          Error *err)
 {
@@ -71,4 +73,23 @@ void gl_mesh_release(GlMesh *mesh)
     glDeleteBuffers(1, &mesh->buffer);
     glDeleteVertexArrays(1, &mesh->array);
     *mesh = (GlMesh){0};
+}
+
+GLuint gl_grid_indices(const GlGridOpts *opts)
+{
+    int stride = opts->columns + 1, cells = opts->columns * opts->rows;
+    const int corners[6] = {0, 1, stride + 1, 0, stride + 1, stride};
+    size_t count = (size_t)opts->grids * cells * 6;
+    GLushort *indices = NEW_ARRAY(GLushort, count), *next = indices;
+    for (int grid = 0; grid < opts->grids; grid++)
+        for (int cell = 0; cell < cells; cell++) {
+            int first = (grid * (opts->rows + 1) + cell / opts->columns) * stride + cell % opts->columns;
+            for (int i = 0; i < 6; i++) *next++ = (GLushort)(first + corners[i]);
+        }
+    GLuint buffer = 0;
+    glGenBuffers(1, &buffer);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffer);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *indices), indices, GL_STATIC_DRAW);
+    free(indices);
+    return buffer;
 }

@@ -41,3 +41,11 @@ GlMesh gl_mesh_make(const GlMeshOpts *opts);
 /* Replaces the vertices without waiting for draws that still read the old ones. Leaves the mesh bound. */
 void gl_mesh_upload(const GlMesh *mesh, const void *vertices, size_t count);
 void gl_mesh_release(GlMesh *mesh);
+
+typedef struct {
+    int grids;         /* one after another; all together have at most 65,536 vertices */
+    int columns, rows; /* of cells; the vertices run row by row, columns + 1 in each */
+} GlGridOpts;
+
+/* Gives the bound mesh 16-bit indices of two triangles a cell. The caller deletes the buffer. */
+GLuint gl_grid_indices(const GlGridOpts *opts);

@@ -1,0 +1,7 @@
+/* effects.h: sparks for hits, shards for misses, and streaks for speed. Each is worked out from the time
+ * and the run's outcomes, so there is no particle to store or step. */
+#pragma once
+
+#include "client/render/scene.h"
+
+void effects_add(const Scene *scene);

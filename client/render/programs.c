@@ -1,0 +1,93 @@
+#include "client/render/programs.h"
+
+#include "client/render/camera.h"
+#include "client/render/sky.h"
+#include "common/base/embed.h"
+
+EMBED(scene_glsl, "client/render/shaders/scene.glsl");
+EMBED(shapes_vert, "client/render/shaders/shapes.vert");
+EMBED(solids_frag, "client/render/shaders/solids.frag");
+EMBED(lights_frag, "client/render/shaders/lights.frag");
+EMBED(sky_vert, "client/render/shaders/sky.vert");
+EMBED(sky_frag, "client/render/shaders/sky.frag");
+EMBED(sun_vert, "client/render/shaders/sun.vert");
+EMBED(sun_frag, "client/render/shaders/sun.frag");
+EMBED(terrain_vert, "client/render/shaders/terrain.vert");
+EMBED(terrain_frag, "client/render/shaders/terrain.frag");
+EMBED(road_vert, "client/render/shaders/road.vert");
+EMBED(road_frag, "client/render/shaders/road.frag");
+EMBED(glass_vert, "client/render/shaders/glass.vert");
+EMBED(glass_frag, "client/render/shaders/glass.frag");
+
+typedef struct {
+    vec3s xyz;
+    float w;
+} Direction4;
+
+typedef struct {
+    Rgb rgb;
+    float w;
+} Colour4;
+
+/* The Scene block of scene.glsl, which names each fourth component. */
+typedef struct {
+    mat4s view_projection;
+    Direction4 eye, view_right, view_up, view_forward, sky_right, sky_up, sky_forward, sun;
+    Colour4 zenith, horizon, sun_top, sun_bottom, ground, secondary;
+} SceneBlock;
+
+bool programs_load(Programs *programs, Error *err)
+{
+    const GlProgramOpts sources[PROGRAM_COUNT] = {
+        [PROGRAM_SOLIDS] = {"solids", scene_glsl, shapes_vert, solids_frag},
+        [PROGRAM_LIGHTS] = {"lights", scene_glsl, shapes_vert, lights_frag},
+        [PROGRAM_SKY] = {"sky", scene_glsl, sky_vert, sky_frag},
+        [PROGRAM_SUN] = {"sun", scene_glsl, sun_vert, sun_frag},
+        [PROGRAM_TERRAIN] = {"terrain", scene_glsl, terrain_vert, terrain_frag},
+        [PROGRAM_ROAD] = {"road", scene_glsl, road_vert, road_frag},
+        [PROGRAM_GLASS] = {"glass", scene_glsl, glass_vert, glass_frag},
+    };
+    for (int i = 0; i < PROGRAM_COUNT; i++) {
+        programs->ids[i] = gl_program_new(&sources[i], err);
+        if (!programs->ids[i]) return false;
+        glUniformBlockBinding(programs->ids[i], glGetUniformBlockIndex(programs->ids[i], "Scene"), 0);
+    }
+    glGenBuffers(1, &programs->uniforms);
+    return true;
+}
+
+void programs_release(Programs *programs)
+{
+    for (int i = 0; i < PROGRAM_COUNT; i++) glDeleteProgram(programs->ids[i]);
+    glDeleteBuffers(1, &programs->uniforms);
+    *programs = (Programs){0};
+}
+
+void programs_set_scene(const Programs *programs, const Scene *scene, bool direct)
+{
+    const Camera *camera = &scene->camera;
+    const Palette *palette = &scene->air.palette;
+    const VideoSettings *video = scene->video;
+    Sun sun = sky_sun(scene);
+    SceneBlock block = {
+        .view_projection = camera_matrix(camera),
+        .eye = {camera->basis.origin, (float)video->fog},
+        .view_right = {glms_vec3_scale(camera->basis.right, camera->tan_half_width),
+                       (float)video->terrain_roughness},
+        .view_up = {glms_vec3_scale(camera->basis.up, camera->tan_half_height), (float)video->valley_width},
+        .view_forward = {camera->basis.forward, (float)video->glow},
+        .sky_right = {scene->sky.right, cycle(scene->now_ms, 400000)},
+        .sky_up = {scene->sky.up, cycle(scene->now_ms, 5000)},
+        .sky_forward = {scene->sky.forward,
+                        scene->level ? (float)scene->level->rules.half_width_mm / 1000 : 0},
+        .sun = {sun.direction, sun.radius},
+        .zenith = {palette->zenith, scene->brightness * (float)video->exposure},
+        .horizon = {palette->horizon, direct ? 0.4f : 0},
+        .sun_top = {palette->sun_top, scene->pulse},
+        .sun_bottom = {palette->sun_bottom, scene->air.heat},
+        .ground = {palette->ground, cycle(scene->now_ms, 600)},
+        .secondary = {palette->secondary, scene->mood.low},
+    };
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, programs->uniforms);
+    glBufferData(GL_UNIFORM_BUFFER, sizeof block, &block, GL_STREAM_DRAW);
+}

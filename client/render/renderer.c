@@ -1,0 +1,149 @@
+#include "client/render/renderer.h"
+
+#include "client/render/camera.h"
+#include "client/render/effects.h"
+#include "client/render/post.h"
+#include "client/render/road/road.h"
+#include "client/render/scenery.h"
+#include "client/render/sky.h"
+#include "client/render/terrain.h"
+#include "client/render/tunnel/tunnel.h"
+#include "common/base/memory.h"
+
+enum { SOLID_QUADS = 4096, OUTSIDE_QUADS = 4096, LIGHT_QUADS = 12288 };
+
+struct Renderer {
+    Programs programs;
+    Post post;
+    Sky sky;
+    Terrain terrain;
+    Surface surface;
+    Shapes solids, outside, lights;
+    Palette palette;
+};
+
+Renderer *renderer_new(Error *err)
+{
+    Renderer *renderer = NEW(Renderer);
+    if (!programs_load(&renderer->programs, err) || !post_load(&renderer->post, err)) {
+        renderer_free(renderer);
+        return NULL;
+    }
+    renderer->sky = sky_make();
+    renderer->terrain = terrain_make();
+    surface_load(&renderer->surface);
+    renderer->solids = shapes_make(SOLID_QUADS);
+    renderer->outside = shapes_make(OUTSIDE_QUADS);
+    renderer->lights = shapes_make(LIGHT_QUADS);
+    renderer->palette = palette_make(1, 0, &(VideoSettings){0});
+    glBindVertexArray(0);
+    return renderer;
+}
+
+void renderer_free(Renderer *renderer)
+{
+    if (!renderer) return;
+    shapes_release(&renderer->lights);
+    shapes_release(&renderer->outside);
+    shapes_release(&renderer->solids);
+    surface_release(&renderer->surface);
+    terrain_release(&renderer->terrain);
+    sky_release(&renderer->sky);
+    post_release(&renderer->post);
+    programs_release(&renderer->programs);
+    free(renderer);
+}
+
+static bool scene_is(const Scene *scene, LevelMode mode)
+{
+    return scene->level && scene->level->mode == mode;
+}
+
+static void gather_shapes(Renderer *renderer, Scene *scene, const RenderView *view)
+{
+    camera_place(scene, (float)view->width_px / (float)view->height_px);
+    scene->solids = &renderer->solids;
+    scene->outside = &renderer->outside;
+    scene->lights = &renderer->lights;
+    float pixel_radians = 2 * scene->camera.tan_half_height / (float)view->height_px;
+    shapes_begin(scene->solids, scene->camera.basis.origin, pixel_radians);
+    shapes_begin(scene->outside, scene->camera.basis.origin, pixel_radians);
+    shapes_begin(scene->lights, scene->camera.basis.origin, pixel_radians);
+
+    sky_add_shapes(scene);
+    if (scene_is(scene, MODE_ROAD)) road_add(scene, &renderer->surface);
+    if (scene_is(scene, MODE_TUNNEL)) tunnel_add(scene, &renderer->surface);
+    if (scene->level) effects_add(scene);
+    if (!scene_is(scene, MODE_TUNNEL)) scenery_add(scene);
+}
+
+/* Near things first and the sky last, so that a pixel is shaded about once and colour is never cleared. */
+static void draw_opaque(const Renderer *renderer, const Scene *scene)
+{
+    const Programs *programs = &renderer->programs;
+    glDisable(GL_BLEND);
+    glEnable(GL_DEPTH_TEST);
+    glDepthMask(GL_TRUE);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    glUseProgram(programs->ids[PROGRAM_SOLIDS]);
+    shapes_draw(scene->solids);
+    if (scene_is(scene, MODE_ROAD)) {
+        glUseProgram(programs->ids[PROGRAM_ROAD]);
+        surface_draw(&renderer->surface);
+    }
+    terrain_draw(&renderer->terrain, programs, scene);
+}
+
+static void draw_translucent(const Renderer *renderer, const Scene *scene)
+{
+    const Programs *programs = &renderer->programs;
+    glDepthMask(GL_FALSE);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    sky_draw(&renderer->sky, programs);
+    glUseProgram(programs->ids[PROGRAM_LIGHTS]);
+    shapes_draw(scene->outside);
+    if (scene_is(scene, MODE_TUNNEL)) {
+        glUseProgram(programs->ids[PROGRAM_GLASS]);
+        surface_draw(&renderer->surface);
+    }
+    glUseProgram(programs->ids[PROGRAM_LIGHTS]);
+    shapes_draw(scene->lights);
+    glDisable(GL_BLEND);
+    glDisable(GL_DEPTH_TEST);
+}
+
+static void draw_scene(Renderer *renderer, Scene *scene, const RenderView *view)
+{
+    renderer->palette = scene->air.palette;
+    if (view->width_px <= 0 || view->height_px <= 0) return;
+    gather_shapes(renderer, scene, view);
+
+    glDisable(GL_SCISSOR_TEST);
+    glActiveTexture(GL_TEXTURE0);
+    PostFormat format = {view->width_px, view->height_px, view->video->quality == QUALITY_HIGH};
+    bool direct = view->video->quality == QUALITY_LOW || !post_begin(&renderer->post, format);
+    if (direct) glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glViewport(0, 0, view->width_px, view->height_px);
+    programs_set_scene(&renderer->programs, scene, direct);
+    draw_opaque(renderer, scene);
+    draw_translucent(renderer, scene);
+    if (!direct) post_finish(&renderer->post, (float)view->video->glow);
+    glBindVertexArray(0);
+}
+
+void renderer_draw_play(Renderer *renderer, const RenderView *view, const RenderPlay *play)
+{
+    Scene scene = scene_of_play(play, view->video);
+    draw_scene(renderer, &scene, view);
+}
+
+void renderer_draw_backdrop(Renderer *renderer, const RenderView *view, double clock_s)
+{
+    Scene scene = scene_of_backdrop(clock_s, view->video);
+    draw_scene(renderer, &scene, view);
+}
+
+const Palette *renderer_palette(const Renderer *renderer)
+{
+    return &renderer->palette;
+}

@@ -1,0 +1,120 @@
+#include "client/render/scene.h"
+
+#include "common/level/road_frame.h"
+
+Scene scene_of_play(const RenderPlay *play, const VideoSettings *video)
+{
+    const Level *level = play->level;
+    Scene scene = {.video = video,
+                   .level = level,
+                   .sim = play->sim,
+                   .ghost = play->ghost,
+                   .now_ms = play->song_ms,
+                   .distance = level_distance_at(level, play->song_ms),
+                   .pose = sim_pose(play->sim, play->song_ms),
+                   .air = atmosphere_at(level, play->song_ms, video),
+                   .mood = level_mood_at(level, play->song_ms),
+                   .pulse = atmosphere_pulse(level, play->song_ms) * (float)video->pulse,
+                   .impact = atmosphere_impact(level, play->song_ms),
+                   .brightness = 1};
+    RoadFrame here = road_frame_at(level, scene.distance);
+    road_frame_point(&here, 0, 0, scene.origin);
+    if (level->mode == MODE_TUNNEL && video->spin) scene.twist = -scene.pose.turn;
+    return scene;
+}
+
+Scene scene_of_backdrop(double clock_s, const VideoSettings *video)
+{
+    float heat = 0.74f + 0.2f * wave(clock_s, 70);
+    return (Scene){.video = video,
+                   .now_ms = clock_s * 1000,
+                   .distance = clock_s * 7,
+                   .air = {.palette = palette_make(heat, 0, video), .heat = heat},
+                   .mood = {.low = 0.4f + 0.3f * wave(clock_s, 6), .intensity = 0.6f},
+                   .brightness = 0.62f};
+}
+
+static vec3s vec_of(const float components[3])
+{
+    return vec(components[0], components[1], components[2]);
+}
+
+static Basis upright_at(vec3s origin)
+{
+    return (Basis){origin, vec(1, 0, 0), vec(0, 1, 0), vec(0, 0, -1)};
+}
+
+Basis scene_frame(const Scene *scene, double distance)
+{
+    if (!scene->level) return upright_at(vec(0, 0, (float)(scene->distance - distance)));
+    RoadFrame frame = road_frame_at(scene->level, distance);
+    Basis basis = {vec((float)(frame.centre[0] - scene->origin[0]),
+                       (float)(frame.centre[1] - scene->origin[1]),
+                       (float)(frame.centre[2] - scene->origin[2])),
+                   vec_of(frame.right), vec_of(frame.up), vec_of(frame.tangent)};
+    return basis_rolled(basis, scene->twist);
+}
+
+Basis scene_frame_at(const Scene *scene, double song_ms)
+{
+    return scene_frame(scene, level_distance_at(scene->level, song_ms));
+}
+
+Basis scene_upright(const Scene *scene, double distance)
+{
+    return upright_at(scene_frame(scene, distance).origin);
+}
+
+Atmosphere scene_air(const Scene *scene, double distance)
+{
+    if (!scene->level) return scene->air;
+    return atmosphere_at(scene->level, level_time_at(scene->level, distance), scene->video);
+}
+
+float scene_presence(const Scene *scene, double distance)
+{
+    float ahead = (float)(distance - scene->distance);
+    return ease(-3.5f, -0.3f, ahead) * ease(SCENE_SIGHT_METRES, SCENE_SIGHT_METRES - 40, ahead);
+}
+
+ObjectRange scene_objects(const Scene *scene)
+{
+    double furthest_ms = level_time_at(scene->level, scene->distance + SCENE_SIGHT_METRES);
+    return (ObjectRange){level_object_from(scene->level, scene->now_ms - OBJECT_SPAN_LIMIT_MS),
+                         level_object_from(scene->level, furthest_ms)};
+}
+
+bool scene_object_hit(const Scene *scene, size_t object)
+{
+    Outcome outcome = sim_outcome(scene->sim, object);
+    return outcome.grade != GRADE_PENDING && outcome.grade != GRADE_MISS &&
+           outcome.judged_ms <= scene->now_ms;
+}
+
+void scene_facet(const Scene *scene, const vec3s *corners, int count, Rgb colour)
+{
+    const Basis *camera = &scene->camera.basis;
+    vec3s normal = glms_vec3_normalize(glms_vec3_cross(glms_vec3_sub(corners[2], corners[0]),
+                                                       glms_vec3_sub(corners[count - 1], corners[1])));
+    float facing = glms_vec3_dot(normal, glms_vec3_normalize(glms_vec3_sub(camera->origin, corners[0])));
+    if (facing < 0) normal = glms_vec3_negate(normal);
+    /* The key light rides with the camera, so that nothing goes dark when the road rolls over. */
+    float side = glms_vec3_dot(normal, camera->right);
+    float key = 0.8f * glms_vec3_dot(normal, camera->up) - 0.45f * side -
+                0.3f * glms_vec3_dot(normal, camera->forward);
+    float rim = (1 - fabsf(facing)) * (1 - fabsf(facing));
+    Rgb lit = rgb_scale(colour, 0.3f + 0.7f * MAX(key, 0));
+    lit = rgb_add(lit, scene->air.palette.horizon, 0.3f * rim);
+    lit = rgb_add(lit, scene->air.palette.primary, 0.16f * MAX(side, 0));
+    shapes_fill(scene->solids, corners, count, (Paint){lit, 1});
+}
+
+void scene_prism(const Scene *scene, const vec3s *from, const vec3s *to, int count, Rgb colour)
+{
+    for (int i = 0; i < count; i++) {
+        int next = (i + 1) % count;
+        scene_facet(scene, (vec3s[]){from[i], from[next], to[next], to[i]}, 4, colour);
+    }
+    scene_facet(scene, from, count, colour);
+    scene_facet(scene, to, count, colour);
+}

@@ -1,0 +1,69 @@
+/* scene.h: one moment, as all the parts of a picture see it. Positions are measured from the road's centre
+ * at the player, so floats stay exact however long the song. */
+#pragma once
+
+#include "client/render/atmosphere.h"
+#include "client/render/renderer.h"
+#include "client/render/shapes.h"
+
+typedef enum {
+    QUALITY_LOW,
+    QUALITY_DEFAULT,
+    QUALITY_HIGH
+} Quality; /* in the order of the setting's choices */
+
+typedef struct {
+    Basis basis;
+    float tan_half_width, tan_half_height;
+} Camera;
+
+typedef struct {
+    const VideoSettings *video;
+    const Level *level; /* NULL behind the menus, as are the runs */
+    const Sim *sim, *ghost;
+    double now_ms, distance;
+    double origin[3]; /* in the level's world */
+    SimPose pose;
+    float twist; /* radians by which the tunnel is turned, to bring the player's face down */
+
+    Atmosphere air;
+    LevelMood mood;
+    float pulse, impact; /* see atmosphere.h; the pulse is scaled by its setting */
+    float brightness;
+
+    Camera camera;
+    Basis sky; /* forward is the horizon under the sun */
+
+    /* In the order drawn. `outside` lies beyond the tunnel's glass. */
+    Shapes *solids, *outside, *lights;
+} Scene;
+
+/* Everything but the camera, the sky and the shapes. */
+Scene scene_of_play(const RenderPlay *play, const VideoSettings *video);
+Scene scene_of_backdrop(double clock_s, const VideoSettings *video);
+
+/* The road frame, or the tunnel's axis, at a distance or at a time. */
+Basis scene_frame(const Scene *scene, double distance);
+Basis scene_frame_at(const Scene *scene, double song_ms);
+/* The same place, upright whatever the road does: for what stands on the ground. */
+Basis scene_upright(const Scene *scene, double distance);
+Atmosphere scene_air(const Scene *scene, double distance);
+
+enum { SCENE_SIGHT_METRES = 140 };
+
+/* 1 where objects are in plain sight; falls to 0 at SCENE_SIGHT_METRES, and just behind the player. */
+float scene_presence(const Scene *scene, double distance);
+
+/* Indices in level.objects: all that may still show, up to the limit of sight. */
+typedef struct {
+    size_t first, end;
+} ObjectRange;
+
+ObjectRange scene_objects(const Scene *scene);
+/* Whether the player has already hit this object at the moment shown. */
+bool scene_object_hit(const Scene *scene, size_t object);
+
+/* An opaque face, lit by the sky. */
+void scene_facet(const Scene *scene, const vec3s *corners, int count, Rgb colour);
+/* The lit sides of a solid between two outlines of `count` corners, and both its ends. */
+void scene_prism(const Scene *scene, const vec3s *from, const vec3s *to, int count, Rgb colour);

@@ -1,0 +1,157 @@
+#include "client/render/sky.h"
+
+enum { SKY_COLUMNS = 24, SKY_ROWS = 24 }; /* as in sky.vert */
+enum { CLOUD_TEXELS = 128, SKY_METRES = 1500 };
+
+/* Smooth noise that repeats every `cells` in both directions. */
+static float tiled_noise(float x, float y, int cells)
+{
+    int column = (int)x, row = (int)y;
+    float rows[2];
+    for (int i = 0; i < 2; i++) {
+        int line = (row + i) % cells * cells;
+        rows[i] = mix(scatter(line + column % cells, cells), scatter(line + (column + 1) % cells, cells),
+                      ease(0, 1, x - (float)column));
+    }
+    return mix(rows[0], rows[1], ease(0, 1, y - (float)row));
+}
+
+static GLuint bake_clouds(void)
+{
+    unsigned char texels[CLOUD_TEXELS][CLOUD_TEXELS];
+    for (int y = 0; y < CLOUD_TEXELS; y++)
+        for (int x = 0; x < CLOUD_TEXELS; x++) {
+            float density = 0, weight = 0.5f;
+            for (int cells = 5; cells <= 40; cells *= 2) {
+                float scale = (float)cells / CLOUD_TEXELS;
+                density += weight * tiled_noise((float)x * scale, (float)y * scale, cells);
+                weight *= 0.55f;
+            }
+            texels[y][x] = (unsigned char)(255 * ease(0.46f, 0.82f, density));
+        }
+    GLuint texture = 0;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, CLOUD_TEXELS, CLOUD_TEXELS, 0, GL_RED, GL_UNSIGNED_BYTE, texels);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    return texture;
+}
+
+Sky sky_make(void)
+{
+    Sky sky = {.clouds = bake_clouds()};
+    glGenVertexArrays(1, &sky.array);
+    glBindVertexArray(sky.array);
+    sky.indices = gl_grid_indices(&(GlGridOpts){.grids = 1, .columns = SKY_COLUMNS, .rows = SKY_ROWS});
+    return sky;
+}
+
+void sky_release(Sky *sky)
+{
+    glDeleteTextures(1, &sky->clouds);
+    glDeleteBuffers(1, &sky->indices);
+    glDeleteVertexArrays(1, &sky->array);
+    *sky = (Sky){0};
+}
+
+Sun sky_sun(const Scene *scene)
+{
+    float radius = mix(0.17f, 0.27f, scene->air.heat);
+    /* Round a tunnel the sun must be larger, to show beyond the dark core that the platforms are read
+     * against. */
+    if (scene->level && scene->level->mode == MODE_TUNNEL) radius *= 1.3f;
+    return (Sun){basis_pitched(scene->sky, radius * mix(0.5f, 0.62f, scene->air.heat)).forward, radius};
+}
+
+static vec3s sky_point(const Scene *scene, float azimuth, float height)
+{
+    return basis_point(&scene->sky, SKY_METRES * sinf(azimuth), SKY_METRES * height,
+                       SKY_METRES * cosf(azimuth));
+}
+
+static void add_stars(const Scene *scene)
+{
+    Sun sun = sky_sun(scene);
+    int count = 260 + 170 * scene->video->quality;
+    for (int i = 0; i < count; i++) {
+        float height = 0.06f + 0.9f * scatter(i, 1) * scatter(i, 5), size = powf(scatter(i, 2), 6);
+        vec3s star = sky_point(scene, 3.0f * (scatter(i, 0) - 0.5f), height);
+        float from_sun =
+            glms_vec3_distance(glms_vec3_normalize(glms_vec3_sub(star, scene->sky.origin)), sun.direction);
+        float gain = ease(0.04f, 0.3f, height) * ease(sun.radius, sun.radius * 1.5f, from_sun) *
+                     (0.8f + 0.2f * wave(scene->now_ms, 1500 + 3000 * scatter(i, 3)));
+        Rgb tint = rgb_mix(WHITE, scene->air.palette.primary, 0.5f * scatter(i, 4));
+        shapes_dot(scene->outside, star, neon(tint, gain * (0.6f + size), 0.7f + 1.7f * size));
+    }
+}
+
+static void add_shooting_star(const Scene *scene)
+{
+    enum { PERIOD_MS = 5300 };
+    int64_t index = (int64_t)floor(scene->now_ms / PERIOD_MS);
+    float age = cycle(scene->now_ms, PERIOD_MS) * 6;
+    if (age > 1) return;
+    float way = index % 2 ? 1 : -1, azimuth = way * (0.3f + 0.3f * scatter(index, 0) + 0.3f * age);
+    float height = 0.3f + 0.12f * scatter(index, 1) - 0.12f * age;
+    shapes_line(scene->outside, sky_point(scene, azimuth, height),
+                sky_point(scene, azimuth - way * 0.12f, height + 0.048f),
+                tailed(neon(WHITE, sinf(age * TURN / 2) * (1 - scene->air.heat), 1.6f)));
+}
+
+/* Beams that fan out from behind the mountains during a drop. They sweep, and never blink. */
+static void add_searchlights(const Scene *scene)
+{
+    float gain = ease(0.3f, 1, scene->air.release);
+    for (int i = 0; i < 8; i++) {
+        float side = i % 2 ? 1 : -1, rank = floorf((float)i / 2);
+        float foot = side * (0.3f + 0.07f * rank);
+        float lean = side * (0.1f + 0.2f * rank + 0.16f * wave(scene->now_ms + 350 * rank, 3800));
+        Rgb colour = rgb_mix(scene->air.palette.sun_top, scene->air.palette.primary, rank / 3);
+        shapes_line(scene->outside, sky_point(scene, foot, 0), sky_point(scene, foot + lean, 0.62f),
+                    tailed(neon(colour, 0.75f * gain, 3.2f)));
+    }
+}
+
+/* The skyline dips toward the sun, so that the valley seems to lead there. */
+static float ridge_height(int peak, float azimuth, int layer)
+{
+    float rough = 0.6f * scatter(peak, layer + 10) + 0.6f * scatter((peak + 1) / 3, layer + 20);
+    return rough * (0.012f + ease(0.05f, 0.6f, fabsf(azimuth)) * (layer ? 0.06f : 0.1f));
+}
+
+static void add_ridge(const Scene *scene, int layer)
+{
+    enum { PEAKS = 72 };
+    const Palette *palette = &scene->air.palette;
+    Paint crest = {rgb_mix(palette->horizon, palette->zenith, layer ? 0.66f : 0.5f), 1};
+    vec3s top = {0}, foot = {0};
+    for (int i = 0; i <= PEAKS; i++) {
+        float azimuth = 3.4f * ((float)i / PEAKS - 0.5f);
+        vec3s next_top =
+            sky_point(scene, azimuth, ridge_height(i, azimuth, layer) * (float)scene->video->terrain_height);
+        vec3s next_foot = sky_point(scene, azimuth, -0.05f);
+        if (i > 0)
+            shapes_gradient(scene->outside, (vec3s[]){top, next_top, next_foot, foot}, crest, (Paint){0});
+        top = next_top;
+        foot = next_foot;
+    }
+}
+
+void sky_add_shapes(const Scene *scene)
+{
+    add_stars(scene);
+    add_shooting_star(scene);
+    add_searchlights(scene);
+    add_ridge(scene, 0);
+}
+
+void sky_draw(const Sky *sky, const Programs *programs)
+{
+    glBindVertexArray(sky->array);
+    glBindTexture(GL_TEXTURE_2D, sky->clouds);
+    glUseProgram(programs->ids[PROGRAM_SKY]);
+    glDrawElements(GL_TRIANGLES, SKY_COLUMNS * SKY_ROWS * 6, GL_UNSIGNED_SHORT, NULL);
+    glEnable(GL_BLEND);
+    glUseProgram(programs->ids[PROGRAM_SUN]);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+}

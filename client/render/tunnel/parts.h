@@ -1,0 +1,14 @@
+/* parts.h: what the tunnel's own files share. */
+#pragma once
+
+#include "client/render/scene.h"
+
+/* From the axis to a corner between two faces. */
+float tunnel_corner_radius(const Scene *scene);
+/* An eight-sided rib round the tunnel at a distance. */
+void tunnel_add_rib(const Scene *scene, double distance, Pen pen);
+
+/* platforms.c: each platform with its arrow, and the arcs between them. */
+void platforms_add(const Scene *scene);
+/* runner.c: the player, and the ghost if there is one. */
+void runner_add(const Scene *scene);

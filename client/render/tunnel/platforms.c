@@ -1,0 +1,104 @@
+#include "client/render/signs.h"
+#include "client/render/tunnel/parts.h"
+
+#define SLAB_HALF_LENGTH 1.0f
+#define SLAB_THICKNESS 0.1f
+
+/* Left and right differ in colour as well as shape; the two ways that do not turn are white. */
+static Rgb platform_colour(const Scene *scene, const LevelObject *platform)
+{
+    Direction direction = platform_direction(platform);
+    if (direction == DIRECTION_LEFT) return scene->air.palette.target;
+    return direction == DIRECTION_RIGHT ? scene->air.palette.bonus : (Rgb){0.92f, 0.92f, 1};
+}
+
+/* On the middle of a face, with `up` toward the axis. */
+static Basis face_basis(const Scene *scene, int face, double distance)
+{
+    Basis turned = basis_rolled(scene_frame(scene, distance), tunnel_face_angle((float)face));
+    return basis_moved(turned, 0, -scene->level->tunnel.radius, 0);
+}
+
+/* Falls with the time left, so that the next platform is always the brightest. */
+static float urgency(const Scene *scene, const LevelObject *platform)
+{
+    return mix(1, 0.4f, ease(600, 4200, (float)(platform->time_ms - scene->now_ms)));
+}
+
+static void add_slab(const Scene *scene, const LevelObject *platform, Rgb colour)
+{
+    enum { STEPS_MAX = 32 };
+    double start = level_distance_at(scene->level, platform->time_ms);
+    double from = fmax(start - SLAB_HALF_LENGTH, scene->distance - 3.5);
+    double to = fmin(level_distance_at(scene->level, platform->end_ms) + SLAB_HALF_LENGTH,
+                     scene->distance + SCENE_SIGHT_METRES);
+    if (to <= from) return;
+    float gain = urgency(scene, platform) *
+                 scene_presence(scene, CLAMP(scene->distance, start, fmax(to - SLAB_HALF_LENGTH, start)));
+    /* A near slab is large on the screen; at full light a run of them would flash. */
+    float body = gain * mix(0.2f, 0.5f, ease(2, 16, (float)(from - scene->distance)));
+    float half_width = scene->level->tunnel.face_width * 0.42f;
+    int steps = MIN((int)ceil((to - from) / 3), STEPS_MAX), corners = 2 * steps + 2;
+    vec3s rim[2 * STEPS_MAX + 2];
+    for (int i = 0; i <= steps; i++) {
+        Basis face = face_basis(scene, platform->face, from + (to - from) * i / steps);
+        rim[i] = basis_point(&face, -half_width, SLAB_THICKNESS, 0);
+        rim[corners - 1 - i] = basis_point(&face, half_width, SLAB_THICKNESS, 0);
+        if (i > 0)
+            shapes_fill(scene->lights, (vec3s[]){rim[i - 1], rim[i], rim[corners - 1 - i], rim[corners - i]},
+                        4, paint(colour, body, 0.8f * gain));
+    }
+    shapes_loop(scene->lights, rim, corners, neon(colour, 1.2f * gain, 0.028f));
+}
+
+/* Beads along the jump that leaves this platform. */
+static void add_arc(const Scene *scene, const LevelObject *platform, Rgb colour)
+{
+    enum { BEADS = 12 };
+    float gain = 0.9f * ease(2400, 700, (float)(platform->end_ms - scene->now_ms));
+    int to = tunnel_face_after(platform->face, platform->move);
+    for (int i = 1; i < BEADS && gain > 0; i++) {
+        float progress = (float)i / BEADS;
+        double at_ms = platform->end_ms + (double)progress * (platform->land_ms - platform->end_ms);
+        if (at_ms < scene->now_ms) continue;
+        TunnelPoint point = tunnel_spline_point(&scene->level->tunnel, platform->face, to, progress);
+        Basis frame = scene_frame_at(scene, at_ms);
+        shapes_dot(scene->lights, basis_point(&frame, point.x, point.y, 0), neon(colour, gain, 0.04f));
+    }
+}
+
+/* Upright on the screen wherever its platform is, because it names a key, not a place. */
+static void add_arrow(const Scene *scene, const LevelObject *platform, Rgb colour)
+{
+    double distance = level_distance_at(scene->level, platform->time_ms);
+    float ahead = (float)(distance - scene->distance),
+          gain = scene_presence(scene, distance) * ease(85, 55, ahead);
+    if (gain <= 0) return;
+    /* It shrinks more slowly than perspective would have it, to be legible a bar away. */
+    float size = 0.4f + 0.012f * CLAMP(ahead, 0, 35);
+    Basis face = face_basis(scene, platform->face, distance);
+    Basis sign = sign_basis(scene, basis_point(&face, 0, size + 0.25f, 0), size);
+    sign_arrow(scene, &sign, platform_direction(platform), colour, gain * urgency(scene, platform));
+}
+
+void platforms_add(const Scene *scene)
+{
+    ObjectRange range = scene_objects(scene);
+    for (size_t i = range.end; i-- > range.first;) {
+        const LevelObject *platform = &scene->level->objects.items[i];
+        if (platform->land_ms < scene->now_ms - 400) continue;
+        Outcome outcome = sim_outcome(scene->sim, i);
+        Rgb colour =
+            outcome.grade == GRADE_MISS ? scene->air.palette.hazard : platform_colour(scene, platform);
+        float closing = ease(1100, 150, (float)(platform->time_ms - scene->now_ms));
+        tunnel_add_rib(scene, level_distance_at(scene->level, platform->time_ms),
+                       neon(colour, 0.55f * closing, 0.014f));
+        add_slab(scene, platform, colour);
+        add_arc(scene, platform, colour);
+    }
+    /* Arrows go over every slab and rib. */
+    for (size_t i = range.end; i-- > range.first;) {
+        const LevelObject *platform = &scene->level->objects.items[i];
+        if (!scene_object_hit(scene, i)) add_arrow(scene, platform, platform_colour(scene, platform));
+    }
+}

@@ -1,0 +1,317 @@
+/* Draws a bot's run with the real renderer in a hidden window, and saves, streams or times the frames. */
+#include "client/render/gl.h"
+
+#include <GLFW/glfw3.h>
+#include <math.h>
+#include <stdio.h>
+#include <time.h>
+
+#include "client/render/renderer.h"
+#include "client/render/screenshot.h"
+#include "common/base/clock.h"
+#include "common/base/files.h"
+#include "common/base/maths.h"
+#include "common/base/options.h"
+#include "common/base/text.h"
+#include "common/sim/bot.h"
+
+typedef struct {
+    ArgumentList timelines, moments;
+    const char *tempo, *repeats, *mode, *difficulty, *size, *seconds, *fps, *png;
+    bool raw, mash, ghost, backdrop, bare;
+    Settings settings;
+} Request;
+
+typedef struct {
+    const Request *request;
+    GLFWwindow *window;
+    Renderer *renderer;
+    RenderView view;
+    Level level;
+    Sim *sim, *ghost;
+} Stage;
+
+static int index_of(const char *name, const char *const *names, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (strcmp(name, names[i]) == 0) return i;
+    return -1;
+}
+
+static void add_beat(Timeline *song, double start, double length, int position, float energy)
+{
+    LIST_PUSH(&song->beats, (Beat){start, position, position == 1 ? 1 : 0.7f});
+    LIST_PUSH(&song->onsets, (Onset){start, position % 2 ? BAND_LOW : BAND_MID, 0.4f + 0.6f * energy});
+    if (energy > 0.5f) LIST_PUSH(&song->onsets, (Onset){start + length / 2, BAND_HIGH, 0.7f * energy});
+    if (position == 1 && song->beats.count % 16 == 9)
+        LIST_PUSH(&song->sustains, (Sustain){start, start + 3 * length, BAND_MID, 0.8f});
+}
+
+/* Calm, a build and a drop, `repeats` times over, with a bass that thumps on every beat. */
+static Timeline made_up_song(double tempo, int repeats)
+{
+    enum { SECTION_BEATS = 64, RATE = 10 };
+    static const float energies[3][2] = {{0.15f, 0.15f}, {0.35f, 0.75f}, {1, 1}};
+    double beat_s = 60 / tempo, section_s = SECTION_BEATS * beat_s;
+    Timeline song = {.duration = 3 * repeats * section_s,
+                     .tempo = tempo,
+                     .meter = 4,
+                     .confidence = 1,
+                     .energy.rate = RATE};
+    for (int i = 0; i < 3 * repeats; i++) {
+        const float *ends = energies[i % 3];
+        LIST_PUSH(
+            &song.sections,
+            (Section){i * section_s, (i + 1) * section_s, {(char)('A' + i % 3)}, (ends[0] + ends[1]) / 2});
+        for (int beat = 0; beat < SECTION_BEATS; beat++) {
+            double start = i * section_s + beat * beat_s;
+            float energy = ends[0] + (ends[1] - ends[0]) * (float)beat / SECTION_BEATS;
+            add_beat(&song, start, beat_s, beat % 4 + 1, energy);
+            for (float thump = 1; (double)song.energy.bands[0].count < (start + beat_s) * RATE; thump = 0.5f)
+                for (int band = 0; band < BAND_COUNT; band++)
+                    LIST_PUSH(&song.energy.bands[band], energy * (band == BAND_LOW ? thump : 0.8f));
+        }
+    }
+    return song;
+}
+
+static bool load_song(const Request *request, Timeline *song, Error *err)
+{
+    if (request->timelines.count == 0) {
+        *song = made_up_song(strtod(request->tempo, NULL), (int)strtol(request->repeats, NULL, 10));
+        return true;
+    }
+    size_t size = 0;
+    char *text = files_read(request->timelines.items[0], 1 << 28, &size, err);
+    bool ok = text && timeline_from_json(text, size, song, err);
+    free(text);
+    return ok;
+}
+
+static bool build_level(const Request *request, Level *level, Error *err)
+{
+    int mode = index_of(request->mode, level_mode_names, MODE_COUNT);
+    int difficulty = index_of(request->difficulty, difficulty_names, DIFFICULTY_COUNT);
+    if (mode < 0 || difficulty < 0) return error_set(err, ERROR_USAGE, "no such mode or difficulty");
+    Timeline song = {0};
+    bool ok = load_song(request, &song, err) &&
+              level_build(&song, &(LevelOpts){.mode = mode, .difficulty = difficulty},
+                          &request->settings.level, level, err);
+    timeline_release(&song);
+    return ok;
+}
+
+static bool open_window(Stage *stage, Error *err)
+{
+    char *rest = NULL;
+    int width = (int)strtol(stage->request->size, &rest, 10),
+        height = *rest ? (int)strtol(rest + 1, NULL, 10) : 0;
+    stage->view = (RenderView){width, height, &stage->request->settings.video};
+    if (!glfwInit()) return error_set(err, ERROR_DEVICE, "there is no display");
+    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    stage->window = glfwCreateWindow(width, height, "frames", NULL, NULL);
+    if (!stage->window)
+        return error_set(err, ERROR_DEVICE, "cannot open a %s OpenGL 3.3 window", stage->request->size);
+    glfwMakeContextCurrent(stage->window);
+    glfwSwapInterval(0);
+    gladLoadGL(glfwGetProcAddress);
+    stage->renderer = renderer_new(err);
+    return stage->renderer;
+}
+
+/* Seconds, or the first section of a role or object of a kind, with any seconds added: "drop+4", "wall-2". */
+static bool find_moment(const Level *level, const char *moment, double *song_ms, Error *err)
+{
+    size_t length = strspn(moment, "abcdefghijklmnopqrstuvwxyz_");
+    char name[32];
+    snprintf(name, sizeof name, "%.*s", (int)length, moment);
+    *song_ms = 1000 * strtod(moment + length, NULL);
+    if (length == 0) return true;
+    LIST_EACH(section, &level->sections)
+        if (strcmp(name, section_role_names[section->role]) == 0) return *song_ms += section->start_ms, true;
+    LIST_EACH(object, &level->objects)
+        if (strcmp(name, object_kind_names[object->kind]) == 0) return *song_ms += object->time_ms, true;
+    return error_set(err, ERROR_NOT_FOUND, "the level has no %s", name);
+}
+
+static void restart_runs(Stage *stage)
+{
+    sim_restart(stage->sim);
+    sim_restart(stage->ghost);
+    if (stage->request->mash)
+        bot_mash(stage->sim, &stage->level, 1);
+    else
+        bot_play(stage->sim, &stage->level);
+    bot_mash(stage->ghost, &stage->level, 2);
+}
+
+static void draw(Stage *stage, double song_ms)
+{
+    const Request *request = stage->request;
+    sim_advance(stage->sim, (int64_t)(song_ms * 1000));
+    if (request->ghost) sim_advance(stage->ghost, (int64_t)(song_ms * 1000));
+    Level shown = stage->level;
+    if (request->bare) shown.objects.count = 0;
+    if (request->backdrop)
+        renderer_draw_backdrop(stage->renderer, &stage->view, song_ms / 1000);
+    else
+        renderer_draw_play(stage->renderer, &stage->view,
+                           &(RenderPlay){&shown, stage->sim, request->ghost ? stage->ghost : NULL, song_ms});
+}
+
+static void write_pixels(const RenderView *view)
+{
+    size_t size = (size_t)view->width_px * view->height_px * 3;
+    unsigned char *pixels = NEW_ARRAY(unsigned char, size);
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    glReadPixels(0, 0, view->width_px, view->height_px, GL_RGB, GL_UNSIGNED_BYTE, pixels);
+    fwrite(pixels, 1, size, stdout);
+    free(pixels);
+}
+
+static int compare_times(const void *a, const void *b)
+{
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+static double percentile(float *times, int count, double share)
+{
+    qsort(times, (size_t)count, sizeof *times, compare_times);
+    return times[(int)(share * (count - 1))];
+}
+
+/* The renderer's own work: llvmpipe does a GPU's job inside the draw calls, so here they are skipped. */
+static void skip_elements(GLenum mode, GLsizei count, GLenum type, const void *indices)
+{
+    (void)mode, (void)count, (void)type, (void)indices;
+}
+
+static void skip_arrays(GLenum mode, GLint first, GLsizei count)
+{
+    (void)mode, (void)first, (void)count;
+}
+
+static void skip_clear(GLbitfield mask)
+{
+    (void)mask;
+}
+
+static void time_frames(Stage *stage, double from_ms, double step_ms, int count)
+{
+    float *times = NEW_ARRAY(float, count);
+    draw(stage, from_ms); /* the driver compiles its shaders now */
+    glFinish();
+    clock_t cpu_start = clock();
+    int64_t start_us = clock_now_us();
+    for (int i = 0; i < count; i++) {
+        int64_t before_us = clock_now_us();
+        draw(stage, from_ms + i * step_ms);
+        glfwSwapBuffers(stage->window);
+        glFinish();
+        times[i] = (float)(clock_now_us() - before_us) / 1000;
+    }
+    printf("{\"wall_ms\": %.2f, \"wall_p99_ms\": %.2f, \"cpu_ms\": %.2f",
+           (double)(clock_now_us() - start_us) / 1000 / count, percentile(times, count, 0.99),
+           (double)(clock() - cpu_start) * 1000 / CLOCKS_PER_SEC / count);
+
+    glDrawElements = skip_elements;
+    glDrawArrays = skip_arrays;
+    glClear = skip_clear;
+    restart_runs(stage);
+    draw(stage, from_ms);
+    for (int i = 0; i < count; i++) {
+        int64_t before_us = clock_thread_cpu_us();
+        draw(stage, from_ms + i * step_ms);
+        times[i] = (float)(clock_thread_cpu_us() - before_us) / 1000;
+    }
+    printf(", \"own_p99_ms\": %.3f, \"driver\": \"%s\"}\n", percentile(times, count, 0.99),
+           glGetString(GL_RENDERER));
+    gladLoadGL(glfwGetProcAddress);
+    free(times);
+}
+
+static bool run_moment(Stage *stage, const char *moment, Error *err)
+{
+    const Request *request = stage->request;
+    double from_ms = 0, step_ms = 1000 / strtod(request->fps, NULL);
+    if (!find_moment(&stage->level, moment, &from_ms, err)) return false;
+    int count = MAX((int)lround(1000 * strtod(request->seconds, NULL) / step_ms), 1);
+    restart_runs(stage);
+    if (request->png) {
+        draw(stage, from_ms);
+        char *path = text_format("%s%s.png", request->png, moment);
+        bool saved = screenshot_save(path, stage->view.width_px, stage->view.height_px, err);
+        free(path);
+        if (!saved) return false;
+    } else if (request->raw) {
+        for (int i = 0; i < count; i++) {
+            draw(stage, from_ms + i * step_ms);
+            write_pixels(&stage->view);
+        }
+    } else {
+        time_frames(stage, from_ms, step_ms, count);
+    }
+    GLenum fault = glGetError();
+    return fault == GL_NO_ERROR || error_set(err, ERROR_INTERNAL, "OpenGL error 0x%x", fault);
+}
+
+static bool run(const Request *request, Error *err)
+{
+    Stage stage = {.request = request};
+    bool ok = build_level(request, &stage.level, err) && open_window(&stage, err);
+    if (ok) {
+        stage.sim = sim_new(&stage.level);
+        stage.ghost = sim_new(&stage.level);
+    }
+    for (size_t i = 0; ok && i < request->moments.count; i++)
+        ok = run_moment(&stage, request->moments.items[i], err);
+    sim_free(stage.ghost);
+    sim_free(stage.sim);
+    renderer_free(stage.renderer);
+    glfwTerminate();
+    level_release(&stage.level);
+    return ok;
+}
+
+int main(int argc, char **argv)
+{
+    static Request request = {.tempo = "128",
+                              .repeats = "2",
+                              .mode = "road",
+                              .difficulty = "hard",
+                              .size = "1280x720",
+                              .seconds = "0",
+                              .fps = "60"};
+    const Option options[] = {
+        {"at", "MOMENT", "Where to start: 12.5, drop+4 or wall-2; may be repeated", .list = &request.moments},
+        {"seconds", "N", "How long to go on from each moment", .text = &request.seconds},
+        {"fps", "N", "Frames for each second of the song", .text = &request.fps},
+        {"png", "PREFIX", "Save each moment as PREFIX, MOMENT and .png", .text = &request.png},
+        {"raw", NULL, "Write the frames to stdout as RGB bytes, bottom row first", .flag = &request.raw},
+        {"size", "WxH", "Of the picture", .text = &request.size},
+        {"mode", "NAME", "tunnel or road", .text = &request.mode},
+        {"difficulty", "NAME", "easy, normal, hard or expert", .text = &request.difficulty},
+        {"tempo", "BPM", "Of the made-up song", .text = &request.tempo},
+        {"repeats", "N", "Of the made-up song's calm, build and drop", .text = &request.repeats},
+        {"mash", NULL, "Press random keys instead of playing well", .flag = &request.mash},
+        {"ghost", NULL, "Add a ghost that presses random keys", .flag = &request.ghost},
+        {"bare", NULL, "Leave the objects out of the picture", .flag = &request.bare},
+        {"backdrop", NULL, "Draw the menus' backdrop", .flag = &request.backdrop},
+        {0},
+    };
+    const CommandLine command = {.usage = "frames [TIMELINE.json] --at MOMENT [OPTION]...",
+                                 .about = "Draws a run of the timeline, or of a made-up song. Prints frame "
+                                          "times as JSON unless --png or --raw is given.",
+                                 .options = options,
+                                 .operands = &request.timelines,
+                                 .settings = &request.settings,
+                                 .settings_name = "frames.ini"};
+    Error err = {0};
+    bool ok = options_parse(argc, argv, &command, &err) && run(&request, &err);
+    LIST_RELEASE(&request.moments);
+    LIST_RELEASE(&request.timelines);
+    return ok ? 0 : error_report(&err);
+}
