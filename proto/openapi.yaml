@@ -5,7 +5,7 @@ info:
   description: >-
     Finds songs, and gives their audio, beats, bars and sections. Times are seconds from the first
     decoded sample. Every GET also answers HEAD. JSON and text are sent with gzip to clients that
-    accept it. Clients should ignore members they do not know.
+    accept it. A parameter that a call does not take is refused with 400. Clients should ignore members they do not know.
 servers:
   - url: /
 security:
@@ -128,6 +128,7 @@ paths:
       description: Fetches no audio.
       responses:
         "200": {$ref: "#/components/responses/TrackState"}
+        "400": {$ref: "#/components/responses/Problem"}
         "401": {$ref: "#/components/responses/Problem"}
         "404": {$ref: "#/components/responses/Problem"}
         "429": {$ref: "#/components/responses/Busy"}
@@ -139,6 +140,7 @@ paths:
       description: Drops its stored audio and timelines. A library file is never touched. Needs the owner's token.
       responses:
         "204": {description: Forgotten.}
+        "400": {$ref: "#/components/responses/Problem"}
         "401": {$ref: "#/components/responses/Problem"}
         "403": {$ref: "#/components/responses/Problem"}
         "404": {$ref: "#/components/responses/Problem"}
@@ -285,6 +287,7 @@ paths:
             image/png: {}
             image/webp: {}
         "304": {description: It still has the ETag given in If-None-Match.}
+        "400": {$ref: "#/components/responses/Problem"}
         "401": {$ref: "#/components/responses/Problem"}
         "404": {$ref: "#/components/responses/Problem"}
         "429": {$ref: "#/components/responses/Busy"}
@@ -297,6 +300,7 @@ paths:
       summary: The enabled sources and the programs they need
       responses:
         "200": {$ref: "#/components/responses/Sources"}
+        "400": {$ref: "#/components/responses/Problem"}
         "401": {$ref: "#/components/responses/Problem"}
         "429": {$ref: "#/components/responses/Busy"}
 
@@ -310,6 +314,7 @@ paths:
         when done; meanwhile `installing` in GET /v1/sources shows the progress. Needs the owner's token.
       responses:
         "200": {$ref: "#/components/responses/Sources"}
+        "400": {$ref: "#/components/responses/Problem"}
         "401": {$ref: "#/components/responses/Problem"}
         "403": {$ref: "#/components/responses/Problem"}
         "429": {$ref: "#/components/responses/Busy"}
@@ -339,6 +344,10 @@ paths:
                         key: {type: string}
                         value: {type: string, description: What this server uses unless asked otherwise.}
                         help: {type: string}
+                        min: {type: number}
+                        max: {type: number}
+                        choices: {type: string, description: The values it takes with `|` between.}
+        "400": {$ref: "#/components/responses/Problem"}
         "401": {$ref: "#/components/responses/Problem"}
         "429": {$ref: "#/components/responses/Busy"}
 

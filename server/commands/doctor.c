@@ -1,0 +1,77 @@
+/* tactusd doctor: tries each enabled source, with the server's settings, and says what is wrong. */
+#include <stdio.h>
+
+#include "common/base/options.h"
+#include "server/commands/commands.h"
+#include "server/sources/sources.h"
+#include "server/sources/tools.h"
+#include "server/store/folder.h"
+
+static void print_row(const char *name, const char *verdict, const char *detail)
+{
+    printf("%-9s %-8s %s\n", name, verdict, detail);
+    fflush(stdout);
+}
+
+/* Whether the tools are good enough is for the trial of youtube to show. */
+static void print_tools(const SourcesOpts *opts)
+{
+    for (Tool tool = 0; tool < TOOL_COUNT; tool++) {
+        ToolStatus status = tool_status(opts, tool);
+        char detail[SOURCE_REPORT_SIZE];
+        snprintf(detail, sizeof detail, "%s%s%s", status.version, status.state == TOOL_STALE ? "; " : "",
+                 status.state == TOOL_READY ? "" : "`tactusd ytdlp install` gets the latest");
+        print_row(tool_name(tool), tool_state_name(status.state), detail);
+    }
+}
+
+static bool check_all(Sources *sources, const SourcesOpts *opts)
+{
+    bool all_work = true;
+    for (SourceKind source = 0; source < SOURCE_COUNT; source++) {
+        if (!sources_enabled(sources, source)) {
+            bool lacks_url = source == SOURCE_SUBSONIC && !*opts->settings->subsonic_url;
+            print_row(source_name(source), "off",
+                      lacks_url ? "subsonic.url is not set" : "not in the setting `sources`");
+            continue;
+        }
+        if (source == SOURCE_YOUTUBE) print_tools(opts);
+        char report[SOURCE_REPORT_SIZE];
+        Error err;
+        bool works = sources_check(sources, source, report, &err);
+        print_row(source_name(source), works ? "ok" : "FAILED", works ? report : err.msg);
+        all_work &= works;
+    }
+    return all_work;
+}
+
+int command_doctor(int argc, char **argv)
+{
+    static Settings settings;
+    ArgumentList libraries = {0};
+    const Option options[] = {
+        {"data", "DIR", "The server's folder", .setting = "data"},
+        {"library", "DIR", "A music folder, as given to serve; may be repeated", .list = &libraries},
+        {0},
+    };
+    const CommandLine command = {
+        .usage = "tactusd doctor [OPTION]...",
+        .about = "Tries each enabled source and says what is wrong. Exits with 1 if any fails.",
+        .options = options,
+        .settings = &settings,
+        .settings_name = DAEMON_SETTINGS_NAME};
+    Error err;
+    bool parsed = options_parse(argc, argv, &command, &err);
+    char *folder = folder_path(&settings.server);
+    SourcesOpts opts = {.settings = &settings.sources,
+                        .data_dir = folder,
+                        .library_dirs = libraries.items,
+                        .library_dir_count = libraries.count,
+                        .check_only = true};
+    Sources *sources = parsed ? sources_open(&opts, &err) : NULL;
+    int status = sources ? !check_all(sources, &opts) : error_report(&err);
+    sources_close(sources);
+    free(folder);
+    LIST_RELEASE(&libraries);
+    return status;
+}

@@ -1,0 +1,29 @@
+#include "server/commands/folder_command.h"
+
+#include "common/base/files.h"
+#include "server/commands/commands.h"
+#include "server/store/folder.h"
+
+int folder_command_run(int argc, char **argv, const FolderCommand *command)
+{
+    static Settings settings;
+    ArgumentList operands = {0};
+    CommandLine line = {.usage = command->usage,
+                        .about = command->about,
+                        .options = (const Option[]){DATA_OPTION, {0}},
+                        .operands = &operands,
+                        .settings = &settings,
+                        .settings_name = DAEMON_SETTINGS_NAME};
+    Error err;
+    bool ok = options_parse(argc, argv, &line, &err);
+    if (ok && (operands.count < command->least_operands || operands.count > command->most_operands))
+        ok = error_set(&err, ERROR_USAGE, "usage: %s", command->usage);
+    char *folder = ok ? folder_path(&settings.server) : NULL;
+    if (ok && !files_is_folder(folder))
+        ok = error_set(&err, ERROR_NOT_FOUND,
+                       "there is no server folder %s; start `tactusd serve`, or give its --data", folder);
+    ok = ok && command->run(folder, &operands, &err);
+    free(folder);
+    LIST_RELEASE(&operands);
+    return ok ? 0 : error_report(&err);
+}

@@ -1,0 +1,18 @@
+/* folder_command.h: the frame of the commands that work on a server's data folder. */
+#pragma once
+
+#include "common/base/options.h"
+
+#define DATA_OPTION                                             \
+    {                                                           \
+        "data", "DIR", "The server's folder", .setting = "data" \
+    }
+
+typedef struct {
+    const char *usage, *about;
+    size_t least_operands, most_operands;
+    bool (*run)(const char *folder, const ArgumentList *operands, Error *err);
+} FolderCommand;
+
+/* Returns the exit status. */
+int folder_command_run(int argc, char **argv, const FolderCommand *command);

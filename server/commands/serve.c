@@ -1,0 +1,157 @@
+/* tactusd serve: the locks on the data folder, the signals, and the life of a game's private server.
+ *
+ * Each game starts `serve --private` and holds its stdin open. Every such process holds the games' lock,
+ * shared, for its game; the first also serves, and ends when it can have that lock alone. The kernel closes
+ * a killed game's pipe, so nothing is left behind. */
+#include <malloc.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+#include "common/base/files.h"
+#include "common/base/log.h"
+#include "server/commands/commands.h"
+#include "server/commands/daemon.h"
+#include "server/commands/folder_command.h"
+#include "server/store/folder.h"
+#include "server/store/tokens.h"
+
+#define SERVING_LOCK "serving.lock"
+#define STARTING_LOCK "starting.lock"
+#define GAMES_LOCK "games.lock"
+
+enum { UPKEEP_MS = 1000, OWN_MAPPING_BYTES = 256 << 10 };
+
+typedef struct {
+    Settings settings;
+    ArgumentList libraries;
+    bool is_private;
+    char *folder;
+    int signal_fd, games_fd, serving_fd;
+    Daemon *daemon; /* NULL if another game's process serves */
+} Serve;
+
+/* Before any thread starts, so that all of them inherit the mask. */
+static int catch_signals(void)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGTERM);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGHUP);
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    return signalfd(-1, &signals, SFD_CLOEXEC);
+}
+
+static void prepare_process(void)
+{
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+    /* Else the allocator learns to keep large blocks, in each thread's arena, after one long mix. */
+    mallopt(M_MMAP_THRESHOLD, OWN_MAPPING_BYTES);
+}
+
+static bool tell_game(const char *folder, Error *err)
+{
+    char *token = token_ensure_owner(folder, err);
+    char *address = token ? address_read(folder, token, err) : NULL;
+    bool ok = address &&
+              ((puts(address) >= 0 && fflush(stdout) == 0) || error_set_errno(err, "cannot tell the game"));
+    free(address);
+    free(token);
+    return ok;
+}
+
+static bool start(Serve *serve, Error *err)
+{
+    if (!files_make_folder(serve->folder, err)) return false;
+    if (serve->is_private) {
+        serve->games_fd = folder_lock(serve->folder, GAMES_LOCK, LOCK_SH, err);
+        if (serve->games_fd < 0) return false;
+    }
+    /* Held until the address is written, so a second game never reads it too early. */
+    int starting_fd = folder_lock(serve->folder, STARTING_LOCK, LOCK_EX, err);
+    if (starting_fd < 0) return false;
+    bool ok = false;
+    serve->serving_fd = folder_lock(serve->folder, SERVING_LOCK, LOCK_EX | LOCK_NB, err);
+    if (serve->serving_fd >= 0) {
+        serve->daemon = daemon_start(&serve->settings, serve->folder, &serve->libraries, err);
+        ok = serve->daemon != NULL;
+    } else {
+        ok = serve->is_private && err->code == ERROR_BUSY;
+    }
+    ok = ok && (!serve->is_private || tell_game(serve->folder, err));
+    close(starting_fd);
+    return ok;
+}
+
+static bool has_closed(int fd)
+{
+    char ignored[256];
+    return read(fd, ignored, sizeof ignored) <= 0;
+}
+
+static bool should_stop(Serve *serve)
+{
+    struct signalfd_siginfo info;
+    if (read(serve->signal_fd, &info, sizeof info) != sizeof info) return false;
+    if (info.ssi_signo == SIGHUP && serve->daemon) daemon_reload(serve->daemon);
+    return info.ssi_signo != SIGHUP;
+}
+
+static void run(Serve *serve)
+{
+    struct pollfd watched[] = {{.fd = serve->signal_fd, .events = POLLIN},
+                               {.fd = serve->is_private ? STDIN_FILENO : -1, .events = POLLIN}};
+    struct pollfd *signals = &watched[0], *game = &watched[1];
+    for (;;) {
+        int ready = poll(watched, 2, UPKEEP_MS);
+        if (ready > 0 && signals->revents && should_stop(serve)) return;
+        if (ready > 0 && game->revents && has_closed(game->fd)) game->fd = -1;
+        bool game_has_ended = serve->is_private && game->fd < 0;
+        if (game_has_ended && (!serve->daemon || flock(serve->games_fd, LOCK_EX | LOCK_NB) == 0)) return;
+        if (ready == 0 && serve->daemon) daemon_upkeep(serve->daemon);
+    }
+}
+
+int command_serve(int argc, char **argv)
+{
+    static Serve serve;
+    const Option options[] = {
+        DATA_OPTION,
+        {"listen", "HOST:PORT", "Where to listen (127.0.0.1:8443); port 0 picks a free one",
+         .setting = "listen"},
+        {"library", "DIR", "A folder of music; may be repeated", .list = &serve.libraries},
+        {"private", NULL, "For a game: print the address, and end when every game's stdin has closed",
+         .flag = &serve.is_private},
+        {0},
+    };
+    CommandLine command = {
+        .usage = "tactusd serve [OPTION]...",
+        .about =
+            "Serves songs and their timelines over HTTPS until SIGTERM. SIGHUP reads the certificate again.",
+        .options = options,
+        .settings = &serve.settings,
+        .settings_name = DAEMON_SETTINGS_NAME};
+    Error err;
+    if (!options_parse(argc, argv, &command, &err)) return error_report(&err);
+    prepare_process();
+    serve.signal_fd = catch_signals();
+    serve.folder = folder_path(&serve.settings.server);
+    bool ok = start(&serve, &err);
+    if (ok) run(&serve);
+    bool has_served = serve.daemon != NULL;
+    daemon_stop(serve.daemon);
+    if (has_served) {
+        close(serve.serving_fd); /* before the games' lock ends, for a game that is just starting */
+        log_info("stopped");
+    }
+    free(serve.folder);
+    LIST_RELEASE(&serve.libraries);
+    return ok ? 0 : error_report(&err);
+}

@@ -1,0 +1,117 @@
+/* The analysis child: does one WorkOrder and ends. A file that crashes or hangs the decoder ends only this.
+ */
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "common/analysis/analysis.h"
+#include "common/audio/tags.h"
+#include "common/base/maths.h"
+#include "common/base/text.h"
+#include "server/commands/commands.h"
+#include "server/jobs/protocol.h"
+
+enum { BATCH_NICENESS = 5 };
+
+typedef struct {
+    int64_t position;
+    int64_t piece_offset, piece_size;
+    uint8_t piece[WORK_PIECE_BYTES];
+} Feed;
+
+static bool receive(void *bytes, size_t size)
+{
+    return fread(bytes, 1, size, stdin) == size;
+}
+
+static bool send_bytes(const void *bytes, size_t size)
+{
+    return size == 0 || (fwrite(bytes, 1, size, stdout) == size && fflush(stdout) == 0);
+}
+
+static int64_t feed_read(void *context, uint8_t *buffer, size_t capacity)
+{
+    Feed *feed = context;
+    if (feed->position < feed->piece_offset || feed->position >= feed->piece_offset + feed->piece_size) {
+        feed->piece_offset = feed->position;
+        if (!send_bytes(&feed->position, sizeof feed->position) ||
+            !receive(&feed->piece_size, sizeof feed->piece_size) ||
+            !receive(feed->piece, (size_t)feed->piece_size))
+            _exit(1); /* the daemon is gone */
+    }
+    int64_t skipped = feed->position - feed->piece_offset;
+    int64_t size = MIN((int64_t)capacity, feed->piece_size - skipped);
+    memcpy(buffer, feed->piece + skipped, (size_t)size);
+    feed->position += size;
+    return size;
+}
+
+static bool feed_seek(void *context, int64_t offset)
+{
+    if (offset >= 0) ((Feed *)context)->position = offset;
+    return offset >= 0;
+}
+
+static void apply_limits(const WorkOrder *order)
+{
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    setrlimit(RLIMIT_CPU, &(struct rlimit){(rlim_t)order->cpu_s, (rlim_t)order->cpu_s + 1});
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__) /* they map terabytes */
+    rlim_t memory_bytes = (rlim_t)order->memory_mb * MEGABYTE;
+    setrlimit(RLIMIT_DATA, &(struct rlimit){memory_bytes, memory_bytes});
+#endif
+    if (order->is_batch) setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + BATCH_NICENESS);
+}
+
+static CoverArt read_tags(const AudioInput *input, WorkReport *report)
+{
+    AudioTags tags;
+    CoverArt cover = {0};
+    if (!feed_seek(input->context, 0) || !tags_read(input, &tags, NULL)) return cover;
+    track_set_text(report->title, tags.title);
+    track_set_text(report->artist, tags.artist);
+    track_set_text(report->album, tags.album);
+    if (!tags.has_cover || !feed_seek(input->context, 0) || !tags_read_cover(input, &cover, NULL))
+        return cover;
+    report->cover_type = text_choice_index(COVER_TYPES, cover.media_type);
+    if (report->cover_type >= 0 && cover.size <= LARGEST_COVER_BYTES) report->cover_size = cover.size;
+    return cover;
+}
+
+static char *analyze(const WorkOrder *order, const AudioInput *input, WorkReport *report)
+{
+    static Settings settings;
+    variant_to_settings(&order->variant, &settings);
+    const TimelineFormat *format = timeline_format_find(order->variant.format, &report->error);
+    if (!format) return NULL;
+    Timeline timeline;
+    AnalysisOpts opts = {.settings = &settings, .want_detail = format->needs_detail};
+    if (!analysis_run(input, &opts, &timeline, &report->error)) return NULL;
+    report->error.code = ERROR_NONE;
+    report->duration_s = timeline.duration;
+    char *result = timeline_write(&timeline, format, NULL, &report->result_size);
+    timeline_release(&timeline);
+    return result;
+}
+
+int command_worker(int argc, char **argv)
+{
+    (void)argc;
+    (void)argv;
+    static WorkOrder order;
+    static WorkReport report;
+    static Feed feed;
+    prctl(PR_SET_NAME, "tactusd-worker");
+    if (!receive(&order, sizeof order)) return 1;
+    apply_limits(&order);
+    AudioInput input = {
+        .read = feed_read, .seek = feed_seek, .context = &feed, .size_bytes = order.size_bytes};
+    char *result = analyze(&order, &input, &report);
+    CoverArt cover = result && order.wants_tags ? read_tags(&input, &report) : (CoverArt){0};
+    bool sent = send_bytes(&(int64_t){WORK_FINISHED}, sizeof(int64_t)) &&
+                send_bytes(&report, sizeof report) && send_bytes(result, report.result_size) &&
+                send_bytes(cover.bytes, report.cover_size);
+    free(cover.bytes);
+    free(result);
+    return sent ? 0 : 1;
+}

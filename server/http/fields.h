@@ -1,0 +1,25 @@
+/* fields.h: the values of the request headers that the server reads. NULL is a header that is absent. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define RANGE_OPEN INT64_C(-1)
+
+/* "bytes=first-last". An open `last` runs to the end; with an open `first`, `last` counts from the end. */
+typedef struct {
+    int64_t first, last;
+} ByteRange;
+
+/* False unless it is exactly one range of bytes; anything else is to be ignored, as HTTP allows. */
+bool field_parse_range(const char *value, ByteRange *out);
+/* Closes both ends for a body of that size. False if the range lies outside it. */
+bool range_resolve(ByteRange *range, int64_t size);
+
+/* Whether If-None-Match lists the tag, given without its quotes. */
+bool field_lists_etag(const char *value, const char *tag);
+bool field_accepts_gzip(const char *value);
+/* Points into an Authorization value, or NULL. */
+const char *field_bearer_token(const char *value);
+/* A Content-Length, or -1. */
+int64_t field_length(const char *value);

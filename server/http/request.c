@@ -1,0 +1,123 @@
+#include "server/http/internal.h"
+
+#include <poll.h>
+
+#include "common/base/text.h"
+
+const char *request_method(const Request *request)
+{
+    return request->method;
+}
+
+const char *request_path(const Request *request)
+{
+    return request->path;
+}
+
+const char *request_header(const Request *request, const char *name)
+{
+    return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
+}
+
+const char *request_parameter(const Request *request, const char *name)
+{
+    const char *value = MHD_lookup_connection_value(request->connection, MHD_GET_ARGUMENT_KIND, name);
+    return value && *value ? value : NULL;
+}
+
+typedef struct {
+    const char *name;
+    ArgumentList values;
+} Gathering;
+
+static enum MHD_Result gather(void *context, enum MHD_ValueKind kind, const char *name, const char *value)
+{
+    (void)kind;
+    Gathering *gathering = context;
+    if (value && *value && strcasecmp(name, gathering->name) == 0) LIST_PUSH(&gathering->values, value);
+    return MHD_YES;
+}
+
+ArgumentList request_parameters(const Request *request, const char *name)
+{
+    Gathering gathering = {.name = name};
+    MHD_get_connection_values(request->connection, MHD_GET_ARGUMENT_KIND, gather, &gathering);
+    return gathering.values;
+}
+
+bool request_number(const Request *request, const char *name, double min, double max, double *out, Error *err)
+{
+    const char *text = request_parameter(request, name);
+    return !text || (text_to_number(text, out) && *out >= min && *out <= max) ||
+           error_set(err, ERROR_INVALID, "%s must be a number from %g to %g", name, min, max);
+}
+
+typedef struct {
+    const char *known;
+    Error *err;
+    bool ok;
+} Check;
+
+static enum MHD_Result check(void *context, enum MHD_ValueKind kind, const char *name, size_t name_size,
+                             const char *value, size_t value_size)
+{
+    (void)kind;
+    Check *state = context;
+    /* Browsers' libraries add "_" to get past caches. */
+    if (name_size == 0 || text_equal(name, "_")) return MHD_YES;
+    if (strlen(name) != name_size || text_choice_index(state->known, name) < 0)
+        state->ok = error_set(state->err, ERROR_INVALID, "unknown parameter \"%.40s\"; this call takes %s",
+                              name, *state->known ? state->known : "none");
+    else if (value && strlen(value) != value_size)
+        state->ok = error_set(state->err, ERROR_INVALID, "%s holds a NUL character", name);
+    return state->ok ? MHD_YES : MHD_NO;
+}
+
+bool request_check_parameters(const Request *request, const char *known, Error *err)
+{
+    Check state = {.known = known, .err = err, .ok = true};
+    MHD_get_connection_values_n(request->connection, MHD_GET_ARGUMENT_KIND, check, &state);
+    return state.ok;
+}
+
+int request_socket(const Request *request)
+{
+    return MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+}
+
+bool request_is_abandoned(const Request *request)
+{
+    return poll(&(struct pollfd){.fd = request_socket(request), .events = POLLRDHUP}, 1, 0) > 0;
+}
+
+void request_restart_timeout(const Request *request)
+{
+    MHD_set_connection_option(request->connection, MHD_CONNECTION_OPTION_TIMEOUT, 0U);
+    MHD_set_connection_option(request->connection, MHD_CONNECTION_OPTION_TIMEOUT, request->timeout_s);
+}
+
+void request_receive(Request *request, const BodyReceiver *receiver)
+{
+    request->receiver = *receiver;
+}
+
+void request_label(Request *request, const char *route, const char *track_id)
+{
+    request->summary.route = route;
+    text_copy(request->summary.track_id, sizeof request->summary.track_id, track_id);
+}
+
+void request_label_caller(Request *request, const char *name)
+{
+    text_copy(request->summary.caller, sizeof request->summary.caller, name);
+}
+
+void request_free(Request *request)
+{
+    if (request->receiver.release) request->receiver.release(request->receiver.context);
+    if (request->stream.release) request->stream.release(request->stream.context);
+    content_release(request->content);
+    LIST_EACH(header, &request->headers) free(header->value);
+    LIST_RELEASE(&request->headers);
+    free(request);
+}

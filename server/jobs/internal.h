@@ -1,0 +1,52 @@
+/* internal.h: what the files behind jobs.h share. */
+#pragma once
+
+#include "server/jobs/child.h"
+#include "server/jobs/jobs.h"
+#include "server/jobs/threads.h"
+
+struct Task {
+    atomic_int references;
+    Jobs *jobs;
+    char id[TRACK_ID_SIZE];
+    Variant variant;
+    Song *song;
+    bool adopts_upload;
+    atomic_bool has_child, is_promised;
+
+    pthread_mutex_t lock;
+    pthread_cond_t ended;
+    int64_t ended_us; /* 0 while it runs; afterwards the rest never changes */
+    Error error;      /* ERROR_NONE on success */
+    Attachment result;
+};
+
+typedef struct {
+    Jobs *jobs;
+    char id[TRACK_ID_SIZE];
+    Song *song;
+} Download;
+
+struct Jobs {
+    const ServerSettings *settings;
+    Store *store;
+    Sources *sources;
+    Children children;
+    Gate downloading, analyzing; /* the second counts children, of which most wait for bytes or their turn */
+    _Atomic int64_t downloads_started, downloads_failed, downloaded_bytes, analyses_started, analyses_failed;
+
+    pthread_mutex_t lock;
+    bool is_stopping;
+    LIST(Task *) tasks; /* running, or failed with nobody told yet; each holds a reference */
+    LIST(Download *) downloads;
+    Threads threads;
+};
+
+/* Takes over the caller's reference to the song. */
+Task *task_new(Jobs *jobs, const char *id, const Variant *variant, Song *song);
+/* These block until done, each on a thread of its own. */
+void task_run(Task *task, Error *outcome);
+void download_run(const Download *download);
+/* Takes the result from the store, if it is there. */
+bool task_load_stored(Task *task, Error *err);
+void task_end(Task *task, const Error *outcome);

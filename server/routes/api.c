@@ -1,0 +1,73 @@
+#include "server/routes/routes.h"
+
+#include "common/base/text.h"
+
+static void on_track_added(void *context, const Track *track)
+{
+    Api *api = context;
+    sources_add_stored(api->sources, track);
+}
+
+static void on_track_removed(void *context, const char *id)
+{
+    Api *api = context;
+    sources_remove_stored(api->sources, id);
+    reply_cache_drop_track(api->replies, id);
+}
+
+Api *api_open(const Settings *settings, const char *folder, const ArgumentList *libraries, Callers *callers,
+              Error *err)
+{
+    const ServerSettings *server = &settings->server;
+    Api *api = NEW(Api);
+    api->settings = settings;
+    api->callers = callers;
+    api->replies = reply_cache_new(server->memory_cache_mb * MEGABYTE);
+    api->metrics = metrics_new();
+    api->cors_origins = text_split(server->cors_origins, ", ");
+    api->default_variant = variant_make(settings, timeline_format_find("json", NULL));
+    api->installation.tool = TOOL_COUNT;
+    pthread_mutex_init(&api->installation.running, NULL);
+    api->sources_opts = (SourcesOpts){.settings = &settings->sources,
+                                      .data_dir = folder,
+                                      .library_dirs = libraries->items,
+                                      .library_dir_count = libraries->count,
+                                      .max_audio_bytes = server->audio_mb * MEGABYTE};
+    StoreOpts store_opts = {.folder = folder,
+                            .cache_bytes = server->cache_mb * MEGABYTE,
+                            .upload_bytes = server->uploads_mb * MEGABYTE,
+                            .listener = {api, on_track_added, on_track_removed}};
+    api->sources = sources_open(&api->sources_opts, err);
+    api->store = api->sources ? store_open(&store_opts, err) : NULL;
+    if (!api->store) {
+        api_close(api);
+        return NULL;
+    }
+    api->jobs = jobs_new(server, api->store, api->sources);
+    return api;
+}
+
+void api_upkeep(Api *api)
+{
+    jobs_upkeep(api->jobs);
+    store_upkeep(api->store);
+}
+
+void api_interrupt(Api *api)
+{
+    if (!api) return;
+    cancel_request(&api->stopping);
+    jobs_stop(api->jobs);
+}
+
+void api_close(Api *api)
+{
+    if (!api) return;
+    jobs_free(api->jobs);
+    store_close(api->store);
+    sources_close(api->sources);
+    reply_cache_free(api->replies);
+    metrics_free(api->metrics);
+    text_list_release(&api->cors_origins);
+    free(api);
+}

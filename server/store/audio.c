@@ -1,0 +1,91 @@
+#include "server/store/internal.h"
+
+#include "common/base/maths.h"
+#include "common/base/text.h"
+
+/* Timelines for other settings or an older analyser can be made again, so only the newest stay. */
+enum { MOST_TIMELINES = 16 };
+
+bool store_begin_audio(Store *store, int64_t *audio_id, Error *err)
+{
+    Connection *writer = store_take_writer(store);
+    bool ok = store_make_room(store, 0, err) &&
+              database_script(writer->db, "INSERT INTO audio DEFAULT VALUES", err);
+    if (ok) {
+        store->write_failed = false;
+        *audio_id = database_last_id(writer->db);
+        pthread_mutex_lock(&store->holds_lock);
+        LIST_PUSH(&store->holds, *audio_id);
+        pthread_mutex_unlock(&store->holds_lock);
+    }
+    return store_finish(store, writer, ok, err);
+}
+
+bool store_write_chunk(Store *store, int64_t audio_id, int64_t number, const void *bytes, size_t size,
+                       Error *err)
+{
+    Connection *writer = store_take_writer(store);
+    bool ok = store_make_room(store, size, err) &&
+              DATABASE_RUN(writer->db, err, "INSERT INTO chunks VALUES (?, ?, ?)", sql_int(audio_id),
+                           sql_int(number), sql_blob(bytes, size));
+    return store_finish(store, writer, ok, err);
+}
+
+bool store_read(Store *store, int64_t audio_id, int64_t offset, void *buffer, size_t *size, Error *err)
+{
+    Connection *reader = store_take_reader(store);
+    Rows rows = DATABASE_QUERY(reader->db, "SELECT bytes FROM chunks WHERE audio_id = ? AND number = ?",
+                               sql_int(audio_id), sql_int(offset / STORE_CHUNK_BYTES));
+    size_t chunk_size = 0, skipped = (size_t)(offset % STORE_CHUNK_BYTES);
+    const char *chunk = rows_next(&rows) ? rows_blob(&rows, 0, &chunk_size) : NULL;
+    bool found = chunk && chunk_size > skipped;
+    if (found) {
+        *size = MIN(*size, chunk_size - skipped);
+        memcpy(buffer, chunk + skipped, *size);
+    }
+    bool ok = rows_end(&rows, err) &&
+              (found || error_set(err, ERROR_DAMAGED, "the database is damaged: part of a song is missing"));
+    return store_finish(store, reader, ok, err);
+}
+
+static bool write_attachment(Database *db, int64_t audio_id, const char *name, const Attachment *attachment,
+                             Error *err)
+{
+    return DATABASE_RUN(db, err, "INSERT OR REPLACE INTO attachments VALUES (?, ?, ?, ?)", sql_int(audio_id),
+                        sql_text(name), sql_text(attachment->media_type),
+                        sql_blob(attachment->bytes, attachment->size)) &&
+           DATABASE_RUN(db, err,
+                        "DELETE FROM attachments WHERE rowid IN (SELECT rowid FROM attachments"
+                        " WHERE audio_id = ? AND name != ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
+                        sql_int(audio_id), sql_text(COVER_ATTACHMENT), sql_int(MOST_TIMELINES)) &&
+           DATABASE_RUN(db, err,
+                        "UPDATE audio SET attached_size ="
+                        " (SELECT sum(length(bytes)) FROM attachments WHERE audio_id = ?1) WHERE id = ?1",
+                        sql_int(audio_id));
+}
+
+bool store_attach(Store *store, int64_t audio_id, const char *name, const Attachment *attachment, Error *err)
+{
+    Connection *writer = store_take_writer(store);
+    bool ok = store_make_room(store, attachment->size, err) && database_begin(writer->db, err) &&
+              write_attachment(writer->db, audio_id, name, attachment, err);
+    return store_finish(store, writer, database_finish(writer->db, ok, err), err);
+}
+
+bool store_attachment(Store *store, int64_t audio_id, const char *name, Attachment *out, Error *err)
+{
+    Connection *reader = store_take_reader(store);
+    Rows rows = DATABASE_QUERY(reader->db,
+                               "SELECT media_type, iif(?, bytes, NULL) FROM attachments"
+                               " WHERE audio_id = ? AND name = ?",
+                               sql_int(out != NULL), sql_int(audio_id), sql_text(name));
+    bool found = rows_next(&rows);
+    if (found && out) {
+        text_copy(out->media_type, sizeof out->media_type, rows_text(&rows, 0));
+        const void *bytes = rows_blob(&rows, 1, &out->size);
+        out->bytes = memory_copy(bytes, out->size);
+    }
+    bool ok =
+        rows_end(&rows, err) && (found || error_set(err, ERROR_NOT_FOUND, "nothing is stored as %s", name));
+    return store_finish(store, reader, ok, err);
+}

@@ -1,0 +1,118 @@
+#include "server/store/tokens.h"
+
+#include <dirent.h>
+
+#include "common/base/files.h"
+#include "common/base/hash.h"
+#include "common/base/text.h"
+#include "server/store/folder.h"
+
+#define URL_SAFE "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~"
+#define TOKEN_MARK "/#token="
+
+enum { NEW_TOKEN_DIGITS = 32, SHORTEST_TOKEN = 16 };
+
+bool token_check(const char *token, const char *origin, Error *err)
+{
+    return (strlen(token) >= SHORTEST_TOKEN && !token[strspn(token, URL_SAFE)]) ||
+           error_set(err, ERROR_INVALID,
+                     "%s: a token needs at least %d characters, all of them letters, digits or -._~; "
+                     "`openssl rand -hex 16` makes one",
+                     origin, SHORTEST_TOKEN);
+}
+
+/* No dots, which also keeps out the half-written files of an atomic write. */
+static bool check_name(const char *name, Error *err)
+{
+    char valid[TOKEN_NAME_SIZE];
+    text_copy(valid, sizeof valid, name);
+    bool ok = *name && text_equal(valid, name) && !strpbrk(name, "./");
+    for (const char *byte = name; *byte; byte++) ok &= (unsigned char)*byte >= ' ';
+    return ok ||
+           error_set(err, ERROR_USAGE, "a name has 1 to %d bytes, and no dot or slash", TOKEN_NAME_SIZE - 1);
+}
+
+static char *read_file(const char *folder, const char *file, bool may_create, Error *err)
+{
+    char *token = folder_read_line(folder, file, err);
+    if (!token && may_create && err->code == ERROR_NOT_FOUND) {
+        char fresh[NEW_TOKEN_DIGITS + 1];
+        hash_random_hex(fresh, sizeof fresh);
+        return folder_write_line(folder, file, fresh, err) ? text_duplicate(fresh) : NULL;
+    }
+    if (!token || token_check(token, file, err)) return token;
+    error_prefix(err, "in %s", folder);
+    free(token);
+    return NULL;
+}
+
+char *token_ensure_owner(const char *folder, Error *err)
+{
+    return read_file(folder, OWNER_TOKEN_FILE, true, err);
+}
+
+static char *read_named(const char *folder, const char *name, bool may_create, Error *err)
+{
+    if (!check_name(name, err)) return NULL;
+    char *file = text_format(TOKENS_FOLDER "/%s", name);
+    char *token = read_file(folder, file, may_create, err);
+    free(file);
+    if (!token && err->code == ERROR_NOT_FOUND)
+        error_fill(err, ERROR_NOT_FOUND, "%s has no token in %s", name, folder);
+    return token;
+}
+
+char *token_ensure(const char *folder, const char *name, Error *err)
+{
+    return read_named(folder, name, true, err);
+}
+
+char *token_read(const char *folder, const char *name, Error *err)
+{
+    return read_named(folder, name, false, err);
+}
+
+bool token_revoke(const char *folder, const char *name, Error *err)
+{
+    if (!check_name(name, err)) return false;
+    char *file = text_format(TOKENS_FOLDER "/%s", name);
+    bool ok = folder_remove(folder, file, err);
+    free(file);
+    return ok || (err->code == ERROR_NOT_FOUND &&
+                  error_set(err, ERROR_NOT_FOUND, "%s has no token in %s", name, folder));
+}
+
+TextList token_names(const char *folder)
+{
+    TextList names = {0};
+    char *path = text_format("%s/" TOKENS_FOLDER, folder);
+    struct dirent **entries = NULL;
+    int count = scandir(path, &entries, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        if (check_name(entries[i]->d_name, NULL)) LIST_PUSH(&names, text_duplicate(entries[i]->d_name));
+        free(entries[i]);
+    }
+    free(entries);
+    free(path);
+    return names;
+}
+
+char *address_make(const char *base_url, const char *token, const char *pin)
+{
+    return text_format("%s" TOKEN_MARK "%s%s%s", base_url, token, *pin ? "&pin=" : "", pin);
+}
+
+char *address_read(const char *folder, const char *token, Error *err)
+{
+    char *address = folder_read_line(folder, ADDRESS_FILE, err);
+    const char *mark = address ? strstr(address, TOKEN_MARK) : NULL;
+    if (mark && !token) return address;
+    if (!mark && (address || err->code == ERROR_NOT_FOUND))
+        error_fill(err, ERROR_NOT_FOUND,
+                   "no server has listened in %s yet; start `tactusd serve`, or give its --data", folder);
+    char *changed = mark ? text_format("%.*s" TOKEN_MARK "%s%s", (int)(mark - address), address, token,
+                                       mark + strcspn(mark, "&"))
+                         : NULL;
+    free(address);
+    return changed;
+}
