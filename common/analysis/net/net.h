@@ -3,12 +3,11 @@
 
 #include <stddef.h>
 
+#include "common/analysis/spectrum/mel.h"
 #include "common/base/list.h"
 
 enum {
-    NET_FRAME_RATE_HZ = 50,
-    NET_MEL_BANDS = 80,
-    NET_TEMPO_BINS = 44,        /* bin i stands for NET_TEMPO_LOWEST_BPM * 2^(i / NET_TEMPO_BINS_PER_OCTAVE) */
+    NET_TEMPO_BINS = 44, /* bin i stands for NET_TEMPO_LOWEST_BPM * 2^(i / NET_TEMPO_BINS_PER_OCTAVE) */
     NET_TEMPO_LOWEST_BPM = 40,
     NET_TEMPO_BINS_PER_OCTAVE = 16,
     NET_TEMPO_SPAN_FRAMES = 50, /* frames that one NetTempo covers */
@@ -34,7 +33,9 @@ typedef struct Net Net; /* used by one thread at a time */
 
 /* The caller owns the result. */
 Net *net_new(void);
-/* Borrows frame_count rows of NET_MEL_BANDS linear magnitudes, at any fixed scale. Any count will do, and how
+/* For training: borrows weights laid out as the built-in ones are. */
+Net *net_new_with_weights(const float *weights);
+/* Borrows frame_count rows of MEL_BANDS linear magnitudes. Any count will do, and how
  * the frames are divided among calls does not change the result. */
 void net_push(Net *net, const float *mel, size_t frame_count);
 /* Call once, after the last frame. The result lives until net_free. */

@@ -1,0 +1,93 @@
+#include "common/analysis/net/net.h"
+
+#include <math.h>
+
+#include "common/analysis/net/layers.h"
+#include "common/base/maths.h"
+
+struct Net {
+    float features[CHUNK_FRAMES][NET_FEATURES];
+    FeatureMemory memory;
+    float tempo_logits[NET_TEMPO_BINS]; /* summed over the span so far */
+    const NetKernels *kernels;
+    Layers *layers;
+    long waiting_frames; /* in `features` */
+    size_t frames_done;
+    Activations activations;
+};
+
+Net *net_new_with_weights(const float *weights)
+{
+    Net *net = memory_alloc_aligned(1, sizeof *net);
+    net->kernels = SIMD_PICK(net_kernels);
+    net->layers = layers_new(net->kernels, weights);
+    return net;
+}
+
+void net_free(Net *net)
+{
+    if (!net) return;
+    layers_free(net->layers);
+    LIST_RELEASE(&net->activations.frames);
+    LIST_RELEASE(&net->activations.tempos);
+    free(net);
+}
+
+static float probability(float logit)
+{
+    return 1 / (1 + expf(-logit));
+}
+
+static void close_tempo_span(Net *net)
+{
+    NetTempo tempo;
+    float frames = (float)((net->frames_done - 1) % NET_TEMPO_SPAN_FRAMES + 1), highest = -INFINITY, sum = 0;
+    for (int bin = 0; bin < NET_TEMPO_BINS; bin++) highest = MAX(highest, net->tempo_logits[bin]);
+    for (int bin = 0; bin < NET_TEMPO_BINS; bin++) {
+        tempo.probability[bin] = expf((net->tempo_logits[bin] - highest) / frames);
+        sum += tempo.probability[bin];
+        net->tempo_logits[bin] = 0;
+    }
+    for (int bin = 0; bin < NET_TEMPO_BINS; bin++) tempo.probability[bin] /= sum;
+    LIST_PUSH(&net->activations.tempos, tempo);
+}
+
+static void keep_pair(Net *net, const float *restrict logits)
+{
+    size_t count = net->activations.frames.count;
+    for (long half = 0; half < 2 && net->frames_done < count; half++) {
+        NetFrame *frame = &net->activations.frames.items[net->frames_done++];
+        frame->beat = probability(logits[2 * half]);
+        frame->downbeat = probability(logits[2 * half + 1]);
+        for (int bin = 0; bin < NET_TEMPO_BINS; bin++) net->tempo_logits[bin] += logits[4 + bin];
+        if (net->frames_done % NET_TEMPO_SPAN_FRAMES == 0 || net->frames_done == count) close_tempo_span(net);
+    }
+}
+
+static void run_chunk(Net *net)
+{
+    long first_pair = 0;
+    const float *outputs = layers_run(net->layers, net->features[0], net->waiting_frames / 2, &first_pair);
+    net->waiting_frames = 0;
+    for (long row = MAX(0, -first_pair); row < CHUNK_PAIRS; row++)
+        keep_pair(net, outputs + row * LAYERS_OUTPUTS);
+}
+
+void net_push(Net *net, const float *mel, size_t frame_count)
+{
+    for (size_t i = 0; i < frame_count; i++) {
+        float *features = net->features[net->waiting_frames++];
+        LIST_PUSH(&net->activations.frames,
+                  net->kernels->describe(&net->memory, mel + i * MEL_BANDS, features));
+        if (net->waiting_frames == CHUNK_FRAMES) run_chunk(net);
+    }
+}
+
+const Activations *net_finish(Net *net)
+{
+    static const float silence[MEL_BANDS];
+    if (net->waiting_frames % 2)
+        net->kernels->describe(&net->memory, silence, net->features[net->waiting_frames++]);
+    while (net->frames_done < net->activations.frames.count) run_chunk(net);
+    return &net->activations;
+}

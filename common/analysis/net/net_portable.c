@@ -1,0 +1,2 @@
+#define SIMD_BUILD portable
+#include "common/analysis/net/net_kernel.h"

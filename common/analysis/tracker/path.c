@@ -1,0 +1,134 @@
+#include "common/analysis/tracker/path.h"
+
+#include "common/analysis/simd/vector.h"
+#include "common/base/maths.h"
+
+/* A state is a beat at some frame with some tempo. Its period seldom is a whole number of frames, so the beat
+ * before may lie the whole number below or above it away. The shortest period is longer than a vector, which
+ * lets each lane take a frame of its own. */
+
+enum {
+    MOST_TEMPOS = 80,
+    RING_FRAMES = 128, /* more than the longest period */
+    TOOK_LONGER = 0x80,
+};
+static const double tempo_step = 1.025;
+
+typedef struct {
+    int count;
+    double bpm[MOST_TEMPOS];
+    long period_frames[MOST_TEMPOS]; /* rounded down */
+    float cost[MOST_TEMPOS];         /* of each beat */
+    /* The best score with which a beat of this tempo can follow a beat at that frame. Stored twice over, so
+     * that a vector never straddles the end. */
+    float onward[MOST_TEMPOS][2 * RING_FRAMES];
+    /* For each frame and tempo: the tempo that `onward` came from, and whether the beat of this very tempo at
+     * this frame TOOK_LONGER. */
+    uint8_t *trail;
+} Search;
+
+/* What a beat pays for straying from its stretch's tempo. Music seldom moves to a related tempo, but a
+ * half-time passage or a dotted figure often seems to. */
+static float straying_cost(double ratio)
+{
+    double apart = fabs(log(ratio));
+    if (apart < 0.06) return 0;
+    if (fabs(apart - log(2)) < 0.09 || fabs(apart - log(3)) < 0.09) return 3;
+    if (fabs(apart - log(1.5)) < 0.05) return 1;
+    return 0.5F;
+}
+
+static Vec rewards(const Pulse *pulse, long first_frame)
+{
+    const float doubt = 0.03F;
+    Vec ratios = vec_splat(1);
+    for (long lane = 0, frame = first_frame; lane < VEC_LANES && frame < pulse->count; lane++, frame++)
+        ratios[lane] = (pulse->values[frame] + doubt) / (1.2F * pulse->usual[frame] + doubt);
+    return vec_log(ratios);
+}
+
+static uint8_t *trail_at(const Search *search, long frame, int tempo)
+{
+    return search->trail + (frame / VEC_LANES * search->count + tempo) * VEC_LANES + frame % VEC_LANES;
+}
+
+static inline void take_if_better(Vec *score, VecInt *origin, Vec other_score, VecInt other_origin)
+{
+    VecInt better = other_score > *score;
+    *origin = (better & other_origin) | (~better & *origin);
+    *score = vec_max(*score, other_score);
+}
+
+static void advance(Search *search, const Pulse *pulse, long frame)
+{
+    typedef uint8_t Bytes __attribute__((vector_size(VEC_LANES), aligned(1)));
+    const float step_cost = 1.2F;
+    Vec scores[MOST_TEMPOS], reward = rewards(pulse, frame);
+    VecInt origins[MOST_TEMPOS], took_longer[MOST_TEMPOS];
+    int count = search->count;
+    for (int k = 0; k < count; k++) {
+        const float *before =
+            search->onward[k] + ((frame - search->period_frames[k] - 1) & (RING_FRAMES - 1));
+        Vec longer = vec_load(before), shorter = vec_load(before + 1);
+        took_longer[k] = (longer > shorter) & TOOK_LONGER;
+        scores[k] = vec_max(longer, shorter) + reward - search->cost[k];
+        origins[k] = (VecInt){0} + k;
+        if (k > 0) take_if_better(&scores[k], &origins[k], scores[k - 1] - step_cost, origins[k - 1]);
+    }
+    uint8_t *trail = trail_at(search, frame, 0);
+    for (int k = count - 1; k >= 0; k--) {
+        if (k + 1 < count) take_if_better(&scores[k], &origins[k], scores[k + 1] - step_cost, origins[k + 1]);
+        float *onward = search->onward[k] + frame % RING_FRAMES;
+        vec_store(onward, scores[k]);
+        vec_store(onward + RING_FRAMES, scores[k]);
+        ((Bytes *)trail)[k] = __builtin_convertvector(origins[k] | took_longer[k], Bytes);
+    }
+}
+
+static TapList trace_back(const Search *search, const Pulse *pulse)
+{
+    float best = -INFINITY;
+    long frame = -1;
+    int tempo = 0;
+    for (int k = 0; k < search->count; k++) {
+        for (long last = MAX(0, pulse->count - search->period_frames[k] - 1); last < pulse->count; last++) {
+            if (!(search->onward[k][last % RING_FRAMES] > best)) continue;
+            best = search->onward[k][last % RING_FRAMES];
+            frame = last;
+            tempo = k;
+        }
+    }
+    TapList taps = {0};
+    while (frame >= 0) {
+        LIST_PUSH(&taps, pulse_tap(pulse, frame));
+        tempo = *trail_at(search, frame, tempo) & ~TOOK_LONGER;
+        frame -= search->period_frames[tempo] + (*trail_at(search, frame, tempo) >= TOOK_LONGER);
+    }
+    for (size_t i = 0; i < taps.count / 2; i++) {
+        Tap later = taps.items[i];
+        taps.items[i] = taps.items[taps.count - 1 - i];
+        taps.items[taps.count - 1 - i] = later;
+    }
+    return taps;
+}
+
+TapList path_find(const Pulse *pulse, const StretchList *stretches, const TrackerSettings *settings)
+{
+    Search *search = NEW(Search);
+    search->count = (int)(log(settings->tempo_max_bpm / settings->tempo_min_bpm) / log(tempo_step)) + 1;
+    for (int k = 0; k < search->count; k++) {
+        search->bpm[k] = settings->tempo_min_bpm * pow(tempo_step, k);
+        search->period_frames[k] = (long)(60 * MEL_RATE_HZ / search->bpm[k]);
+    }
+    search->trail = memory_alloc(pulse->count + VEC_LANES, search->count);
+    long frame = 0;
+    LIST_EACH(stretch, stretches) {
+        for (int k = 0; k < search->count; k++)
+            search->cost[k] = straying_cost(search->bpm[k] / stretch->bpm);
+        for (; frame < stretch->end_frame; frame += VEC_LANES) advance(search, pulse, frame);
+    }
+    TapList taps = trace_back(search, pulse);
+    free(search->trail);
+    free(search);
+    return taps;
+}

@@ -1,0 +1,7 @@
+/* path.h: the likeliest chain of beats through the pulse, by Viterbi over beat time and tempo. */
+#pragma once
+
+#include "common/analysis/tracker/tempo.h"
+
+/* Beats from the start of the audio to its end, silent or not. The caller releases the list. */
+TapList path_find(const Pulse *pulse, const StretchList *stretches, const TrackerSettings *settings);

@@ -1,0 +1,29 @@
+/* pulse.h: the evidence for a beat at each frame, from the network and from plain spectral flux. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "common/analysis/net/net.h"
+
+typedef struct {
+    float *values; /* 0 to 1 */
+    float *usual;  /* their mean over the seconds around each frame */
+    long count;
+} Pulse;
+
+/* A beat on its way through the decoder. */
+typedef struct {
+    double frame;  /* with a fraction */
+    float support; /* the pulse that was found there */
+    bool on_grid;
+} Tap;
+
+typedef LIST(Tap) TapList;
+
+Pulse pulse_make(const Activations *activations);
+void pulse_release(Pulse *pulse);
+
+/* The highest value within a frame of `frame`; 0 outside the audio. */
+float pulse_near(const Pulse *pulse, double frame);
+/* A tap on the peak next to `frame`, placed finer than a frame. */
+Tap pulse_tap(const Pulse *pulse, long frame);

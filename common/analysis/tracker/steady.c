@@ -1,0 +1,194 @@
+#include "common/analysis/tracker/steady.h"
+
+#include <math.h>
+
+#include "common/analysis/tracker/line.h"
+#include "common/base/maths.h"
+
+/* A grid starts from the best-supported run of even beats and grows both ways for as long as it collects most
+ * of the pulse that the path does. What it leaves on either side is searched in the same way. */
+
+enum { SEED_BEATS = 12, SMOOTHING_REACH = 4, FEWEST_GRID_BEATS = 24 };
+static const double on_line_frames = 1.75;
+
+typedef struct {
+    long first, end; /* taps of the path */
+} Range;
+
+typedef struct {
+    Range range;
+    Line line;
+} Grid;
+
+typedef LIST(Grid) GridList;
+
+static double weight_of(Tap tap)
+{
+    return tap.support * tap.support + 1e-4;
+}
+
+static double nearest_beat(Line line, double frame)
+{
+    return rint((frame - line.origin) / line.period);
+}
+
+static double miss_frames(Line line, double frame)
+{
+    return frame - line_frame(line, nearest_beat(line, frame));
+}
+
+/* Beats are numbered from `zero`. */
+static LineFit fit_run(const Tap *taps, Range run, long zero)
+{
+    LineFit fit = {0};
+    for (long i = run.first; i < run.end; i++)
+        line_add(&fit, (double)(i - zero), taps[i].frame, weight_of(taps[i]));
+    return fit;
+}
+
+/* Returns the first tap of the seed, or -1. */
+static long find_seed(const Tap *taps, Range range)
+{
+    long seed = -1;
+    double best = 0;
+    for (long first = range.first; first + SEED_BEATS <= range.end; first += SEED_BEATS / 2) {
+        LineFit fit = fit_run(taps, (Range){first, first + SEED_BEATS}, first);
+        if (fit.weight <= best) continue;
+        Line line = line_solve(&fit);
+        double worst = 0;
+        for (long i = 0; i < SEED_BEATS; i++)
+            worst = fmax(worst, fabs(taps[first + i].frame - line_frame(line, (double)i)));
+        if (worst > on_line_frames) continue;
+        best = fit.weight;
+        seed = first;
+    }
+    return seed;
+}
+
+/* Walks from tap `from` by `step` until `stop`, refining the fit. Returns the first tap left out. */
+static long grow(LineFit *kept, const Tap *taps, const Pulse *pulse, long from, long stop, long step)
+{
+    const double share_to_match = 0.6, patience = 25, worth_of_no_seam = 5;
+    LineFit fit = *kept;
+    double score = 0, best = 0;
+    long edge = from;
+    for (long i = from; i != stop && score > best - patience; i += step) {
+        Line line = line_solve(&fit);
+        double beat = nearest_beat(line, taps[i].frame), frame = line_frame(line, beat);
+        bool on_line = fabs(taps[i].frame - frame) < on_line_frames;
+        if (on_line) line_add(&fit, beat, taps[i].frame, weight_of(taps[i]));
+        score += pulse_near(pulse, frame) - share_to_match * taps[i].support;
+        if (i + step == stop ? score + worth_of_no_seam > best : on_line && score > best) {
+            best = score;
+            edge = i + step;
+            *kept = fit;
+        }
+    }
+    return edge;
+}
+
+/* How far the taps wander from the grid once their jitter is averaged out. Taps nearer to an off-beat are
+ * slips, and do not count. */
+static double drift_frames(const Tap *taps, Grid grid)
+{
+    double squares = 0, total = 1e-9;
+    for (long first = grid.range.first; first < grid.range.end; first += SMOOTHING_REACH) {
+        double sum = 0, weight = 1e-9;
+        for (long i = first; i < MIN(first + 2L * SMOOTHING_REACH, grid.range.end); i++) {
+            double miss = miss_frames(grid.line, taps[i].frame);
+            if (fabs(miss) > grid.line.period / 5) continue;
+            sum += weight_of(taps[i]) * miss;
+            weight += weight_of(taps[i]);
+        }
+        squares += sum * sum / weight;
+        total += weight;
+    }
+    return sqrt(squares / total);
+}
+
+static int compare_grids(const void *a, const void *b)
+{
+    return ((const Grid *)a)->range.first < ((const Grid *)b)->range.first ? -1 : 1;
+}
+
+/* In time order. */
+static GridList find_grids(const TapList *path, const Pulse *pulse, double steadiness)
+{
+    const double drift_of_steady_music_frames = 0.5;
+    const Tap *taps = path->items;
+    GridList grids = {0};
+    LIST(Range) unsearched = {0};
+    LIST_PUSH(&unsearched, (Range){0, (long)path->count});
+    while (unsearched.count) {
+        Range range = unsearched.items[--unsearched.count];
+        long seed = find_seed(taps, range);
+        if (seed < 0) continue;
+        LineFit fit = fit_run(taps, (Range){seed, seed + SEED_BEATS}, seed);
+        Grid grid;
+        grid.range.end = grow(&fit, taps, pulse, seed + SEED_BEATS, range.end, 1);
+        grid.range.first = grow(&fit, taps, pulse, seed - 1, range.first - 1, -1) + 1;
+        grid.line = line_solve(&fit);
+        bool long_enough = grid.range.end - grid.range.first >= MIN(FEWEST_GRID_BEATS, (long)path->count);
+        if (long_enough && drift_frames(taps, grid) < drift_of_steady_music_frames * steadiness)
+            LIST_PUSH(&grids, grid);
+        LIST_PUSH(&unsearched, (Range){range.first, grid.range.first});
+        LIST_PUSH(&unsearched, (Range){grid.range.end, range.end});
+    }
+    LIST_RELEASE(&unsearched);
+    if (grids.count) qsort(grids.items, grids.count, sizeof(Grid), compare_grids);
+    return grids;
+}
+
+/* A faint tap takes its neighbours' word; a clear one does only when they nearly agree with it. */
+static Tap smoothed(const TapList *path, long index)
+{
+    LineFit fit = {0};
+    for (long i = MAX(0, index - SMOOTHING_REACH); i < MIN(index + SMOOTHING_REACH + 1, (long)path->count);
+         i++) {
+        double nearness = 1 - (double)labs(i - index) / (SMOOTHING_REACH + 1);
+        line_add(&fit, (double)(i - index), path->items[i].frame,
+                 nearness * (weight_of(path->items[i]) + 0.02));
+    }
+    Tap tap = path->items[index];
+    if (path->count < 3) return tap;
+    double pull = line_solve(&fit).origin - tap.frame, reach = 0.6 / (tap.support + 0.1);
+    tap.frame += pull / (1 + pow(pull / reach, 4));
+    return tap;
+}
+
+static void add_tap(TapList *beats, Tap tap, double period)
+{
+    if (beats->count == 0 || tap.frame - LIST_LAST(beats).frame > period / 2) LIST_PUSH(beats, tap);
+}
+
+static void add_grid(TapList *beats, const TapList *path, const Pulse *pulse, Grid grid)
+{
+    long first = (long)nearest_beat(grid.line, path->items[grid.range.first].frame) - (grid.range.first == 0);
+    long last = (long)nearest_beat(grid.line, path->items[grid.range.end - 1].frame);
+    for (long beat = first; beat <= last; beat++) {
+        double frame = line_frame(grid.line, (double)beat);
+        if (frame < -1 || frame > (double)(pulse->count - 1)) continue;
+        add_tap(beats, (Tap){fmax(frame, 0), pulse_near(pulse, frame), true}, grid.line.period);
+    }
+}
+
+TapList steady_beats(const TapList *path, const Pulse *pulse, double steadiness)
+{
+    const double shortest_period_frames = 12;
+    GridList grids = find_grids(path, pulse, steadiness);
+    TapList beats = {0};
+    size_t next_grid = 0;
+    for (long i = 0; i < (long)path->count;) {
+        if (next_grid < grids.count && grids.items[next_grid].range.first == i) {
+            add_grid(&beats, path, pulse, grids.items[next_grid]);
+            i = grids.items[next_grid++].range.end;
+            continue;
+        }
+        Tap tap = steadiness > 0 ? smoothed(path, i) : path->items[i];
+        tap.frame = CLAMP(tap.frame, 0, (double)(pulse->count - 1));
+        add_tap(&beats, tap, shortest_period_frames);
+        i++;
+    }
+    LIST_RELEASE(&grids);
+    return beats;
+}

@@ -1,0 +1,19 @@
+/* tempo.h: which tempo a listener would tap, among the several that any rhythm fits. */
+#pragma once
+
+#include "common/analysis/tracker/pulse.h"
+#include "common/base/settings/tracker.h"
+
+/* A few minutes of audio, so that the songs of a long mix do not all answer to one tempo. */
+typedef struct {
+    long first_frame, end_frame;
+    double bpm;
+} Stretch;
+
+typedef LIST(Stretch) StretchList;
+
+/* Divides the audio into stretches and chooses the leading tempo of each. The caller releases the list. */
+StretchList tempo_choose(const Activations *activations, const Pulse *pulse, const TrackerSettings *settings);
+
+/* The probability that the network gives to a tempo within a few per cent of `bpm`, over all the audio. */
+float tempo_belief(const Activations *activations, double bpm);

@@ -1,0 +1,20 @@
+/* bridge.h: the product's own analysis code, in calls on flat arrays that Python can make. */
+#pragma once
+
+#include <stddef.h>
+
+/* Writes count / MEL_HOP + 1 rows of MEL_BANDS magnitudes. */
+void bridge_mel(const float *samples, size_t count, float *mel);
+
+/* Writes NET_FEATURES values for each frame: what the network is given. */
+void bridge_features(const float *mel, size_t frames, float *features);
+
+typedef struct {
+    double time, bar_position;
+    double beat, downbeat; /* what the network said there */
+} BridgeBeat;
+
+/* Runs the network with these weights, then the decoder. Needs room for a beat in every frame, and returns
+ * how many it wrote. */
+size_t bridge_track(const float *weights, const float *mel, size_t frames, BridgeBeat *beats,
+                    float *confidence);

@@ -1,0 +1,38 @@
+"""The product's C code, through bridge.h, so that training sees exactly what the programs will."""
+
+import ctypes
+import os
+
+import numpy as np
+
+from score import Floats, Seconds
+
+BANDS = 80
+FEATURES = 4 * BANDS
+FRAME_RATE_HZ = 50
+HOP = 441
+
+library = ctypes.CDLL(os.environ["BRIDGE"])
+
+
+def mel(samples: Floats) -> Floats:
+    """[frame, band] magnitudes of mono audio at 22,050 Hz."""
+    samples = np.ascontiguousarray(samples, np.float32)
+    out = np.empty((len(samples) // HOP + 1, BANDS), np.float32)
+    library.bridge_mel(samples.ctypes, ctypes.c_size_t(len(samples)), out.ctypes)
+    return out
+
+
+def features(magnitudes: Floats, out: Floats) -> None:
+    """Fills `out`, [frame, FEATURES], with what the network is given."""
+    magnitudes = np.ascontiguousarray(magnitudes, np.float32)
+    library.bridge_features(magnitudes.ctypes, ctypes.c_size_t(len(magnitudes)), out.ctypes)
+
+
+def track(weights: Floats, magnitudes: Floats) -> tuple[Seconds, float]:
+    """A row for each beat (seconds, place in the bar, beat and downbeat probability), and the confidence."""
+    magnitudes = np.ascontiguousarray(magnitudes, np.float32)
+    beats, confidence = np.empty((len(magnitudes), 4)), ctypes.c_float()
+    frames = ctypes.c_size_t(len(magnitudes))
+    count = library.bridge_track(weights.ctypes, magnitudes.ctypes, frames, beats.ctypes, ctypes.byref(confidence))
+    return beats[:count], confidence.value

@@ -1,0 +1,46 @@
+"""Renders the music whose beats are known exactly. A song depends only on its number."""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+
+from clips import Clip
+from composer import compose
+from midi_scores import Accompanist, GrooveDrummers, excerpt, written_scores
+from score import pick
+from studio import Studio
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("packages", type=Path, help="folder of unpacked Debian packages")
+    parser.add_argument("groove", type=Path, help="tar archive of the Groove MIDI Dataset")
+    parser.add_argument("out", type=Path)
+    parser.add_argument("--songs", type=int, required=True)
+    args = parser.parse_args()
+
+    soundfonts = [path for path in sorted(args.packages.rglob("*.sf2")) if not path.is_symlink()]
+    # Larger SoundFonts sound more like records, so they are listed, and so picked, more often.
+    studio = Studio(soundfonts, sorted(args.packages.rglob("drumkit.xml")))
+    studio.soundfonts += [
+        font for font, path in zip(studio.soundfonts, soundfonts, strict=True) if path.stat().st_size > 140e6
+    ] * 2
+    drummers, accompanist, written = GrooveDrummers(args.groove), Accompanist(), written_scores(args.packages)
+    for number in range(args.songs):
+        random = np.random.default_rng(number)
+        kind = random.random()
+        if kind < 0.15:
+            score = excerpt(random, pick(random, written))
+        else:
+            score = (accompanist.score(random) if kind < 0.37 else None) or compose(random, drummers)
+        if not any(track.notes for track in score.tracks):
+            continue
+        recording = studio.record(random, score)
+        clip = Clip.of_audio([recording.drums, recording.pitched])
+        clip.beats_s, clip.positions = recording.beats_s, np.arange(len(recording.beats_s)) % score.meter + 1
+        clip.save(args.out / f"{number:05}.npz")
+
+
+if __name__ == "__main__":
+    main()

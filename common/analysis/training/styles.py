@@ -1,0 +1,114 @@
+"""What the composer knows of each genre.
+
+A rhythm is one bar of sixteenths. Each digit is the chance, in ninths, that the step sounds.
+"""
+
+from dataclasses import dataclass
+
+Rhythms = tuple[str, ...]
+
+FOUR = ("9000900090009000", "9000900090009010", "9000900090019001")
+ROCK_KICK = ("9020003090400020", "9000009090000000", "9011004130610121", "9090000090900020", "9000006000900020")
+BROKEN_KICK = ("9012004211610121", "9000000000900010", "9002005002500200", "9030000120720001", "9009009000300030")
+DOUBLE_KICK = ("9999999999999999", "9090909090909090", "9099909990999099", "9777037797770377", "9090009090900090")
+BACKBEAT = ("0000900000009000", "0000900000009000", "0000900101009001")
+GHOSTED = ("0100900313019012", "0000900404009002", "0000900200000090")
+HALF_TIME = ("0000000090000000", "0000000090000101")
+SKANK = ("0090009000900090", "9000900090009000")
+CLAVE = ("9009009000909000", "0090900090090090", "0009009000090090", "9009009000900900")
+NONE = ("0000000000000000",)
+QUARTERS = ("9000900090009000",)
+EIGHTHS = ("9090909090909090", "9091909190919092")
+SIXTEENTHS = ("9999999999999999", "9595959595959595", "9099909990999099")
+OFFBEATS = ("0090009000900090", "0191019101910191", "0099009900990099")
+SYNCOPATED = (
+    "9009009090090090",
+    "9009009009009090",
+    "9000009000009000",
+    "9000009000000000",
+    "7024125232514142",
+    "8030306030504050",
+    "0040605030604050",
+    "9000009000900090",
+    "9020005020403060",
+)
+HELD = ("9000000000000000", "9000000090000000", "9000003030001020")
+TUNES = (
+    "7030503060305030",
+    "5050505050505050",
+    "8000300050003010",
+    "6132424251324241",
+    "2040606060504030",
+    "8000006000006030",
+    "7005006030505040",
+    "8000000030002020",
+)
+
+KEYS = (0, 0, 0, 1, 2, 4, 5, 7, 16, 17, 18)
+GUITARS = (24, 25, 25, 26, 27, 27, 28)
+STRINGS = (48, 49, 50, 52, 19, 44, 45, 46, 60, 61)
+PADS = (48, 50, 51, 62, 63, 81, 88, 89, 90, 91, 94, 95, 99)
+SOLOISTS = (0, 8, 9, 11, 12, 21, 22, 26, 27, 29, 40, 41, 42, 53, 54, 56, 57, 65, 66, 68, 71, 73, 75, 80, 81, 105)
+
+
+@dataclass(frozen=True)
+class Style:
+    share: float
+    tempo_bpm: tuple[int, int]
+    kick: Rhythms
+    snare: Rhythms
+    cymbal: Rhythms
+    bass: Rhythms
+    chords: Rhythms
+    programs: tuple[int, ...] = KEYS + GUITARS
+    electronic: bool = False
+    distorted: float = 0.0  # the chance of overdriven power chords
+    swung: float = 0.05  # the chance of swing
+    waltz: float = 0.04  # the chance of three beats a bar
+    groove: tuple[str, ...] = ()  # Groove MIDI styles whose drummers may sit in
+
+
+ANY = SYNCOPATED + HELD + HELD + EIGHTHS + QUARTERS
+DANCE = SYNCOPATED + OFFBEATS + HELD + SIXTEENTHS + EIGHTHS
+TICKS = OFFBEATS + SIXTEENTHS + EIGHTHS
+RIFFS = EIGHTHS + SYNCOPATED + DOUBLE_KICK + HELD
+RIDE = ("9000909090009090", "9020907090209070")
+
+# fmt: off
+STYLES = {
+    "house": Style(9, (112, 146), FOUR, BACKBEAT + NONE, TICKS, DANCE, DANCE, PADS + KEYS, True, 0, 0.15, 0),
+    "hardcore": Style(6, (146, 212), FOUR, BACKBEAT + NONE, TICKS, DANCE, DANCE, PADS + KEYS, True, 0.1, 0.03),
+    "jungle": Style(5, (158, 200), BROKEN_KICK, BACKBEAT + GHOSTED, EIGHTHS + SIXTEENTHS, HELD + SYNCOPATED, ANY,
+                    PADS + KEYS, True, 0, 0, 0),
+    "breaks": Style(5, (100, 150), BROKEN_KICK, BACKBEAT + GHOSTED, TICKS, DANCE, DANCE, PADS + KEYS, True, 0.1,
+                    0.2, 0.02, ("funk", "dance", "hiphop")),
+    "dubstep": Style(3, (132, 165), BROKEN_KICK + HELD, HALF_TIME, TICKS, DANCE, ANY, PADS, True, 0.1, 0.05, 0),
+    "hiphop": Style(7, (76, 108), BROKEN_KICK + ROCK_KICK, BACKBEAT, EIGHTHS * 2 + SIXTEENTHS, SYNCOPATED + HELD,
+                    ANY, KEYS + STRINGS, True, 0, 0.4, 0, ("hiphop", "soul")),
+    "pop": Style(9, (84, 150), ROCK_KICK + FOUR, BACKBEAT + BACKBEAT + CLAVE[2:3], TICKS + EIGHTHS, ANY, ANY,
+                 KEYS + GUITARS + PADS, False, 0.1, 0.1, 0.04, ("pop", "soul", "rock")),
+    "rock": Style(10, (84, 175), ROCK_KICK, BACKBEAT, EIGHTHS + QUARTERS, ANY + EIGHTHS, ANY + EIGHTHS,
+                  distorted=0.6, swung=0.1, groove=("rock", "country")),
+    "punk": Style(5, (155, 212), ROCK_KICK + FOUR, BACKBEAT, EIGHTHS + QUARTERS, EIGHTHS + SYNCOPATED, RIFFS,
+                  distorted=0.7, groove=("punk", "rock")),
+    "metal": Style(7, (92, 205), DOUBLE_KICK + ROCK_KICK, BACKBEAT * 2 + SKANK, EIGHTHS + QUARTERS * 2, RIFFS,
+                   RIFFS, distorted=1, groove=("rock",)),
+    "funk": Style(5, (88, 130), BROKEN_KICK + FOUR, GHOSTED + BACKBEAT, TICKS, SYNCOPATED, DANCE, swung=0.25,
+                  waltz=0, groove=("funk", "soul", "neworleans", "afrobeat")),
+    "reggae": Style(3, (66, 100), ROCK_KICK + BACKBEAT + FOUR, BACKBEAT, EIGHTHS + SIXTEENTHS, SYNCOPATED + TUNES,
+                    OFFBEATS, swung=0.5, waltz=0, groove=("reggae",)),
+    "latin": Style(3, (86, 135), FOUR + ("9009900990099009",), CLAVE, TICKS, SYNCOPATED, SYNCOPATED, waltz=0,
+                   groove=("latin", "afrocuban", "highlife")),
+    "country": Style(3, (80, 135), FOUR + ROCK_KICK, SKANK[:1] + BACKBEAT, EIGHTHS + SIXTEENTHS, QUARTERS + HELD,
+                     OFFBEATS + EIGHTHS, GUITARS, swung=0.3, waltz=0.15, groove=("country",)),
+    "shuffle": Style(4, (62, 175), ROCK_KICK[:2] + FOUR[:1], BACKBEAT[:1], EIGHTHS[:1] + RIDE, QUARTERS + EIGHTHS,
+                     ANY + OFFBEATS[:1], distorted=0.2, swung=1),
+    "jazz": Style(4, (90, 210), ("2010001020100020",), ("0020102000201020",), RIDE, QUARTERS * 3 + HELD[1:2],
+                  ("5020305020403040", "9000009000000020", "9000900090009000"), (0, 0, 11, 26, 17, 61), swung=1,
+                  waltz=0.15, groove=("jazz",)),
+    "ballad": Style(5, (58, 92), ROCK_KICK, BACKBEAT, EIGHTHS + SIXTEENTHS[:1], HELD, HELD + QUARTERS + EIGHTHS,
+                    KEYS + GUITARS + STRINGS, swung=0.1, waltz=0.12, groove=("rock", "soul", "pop")),
+    "chamber": Style(6, (60, 165), NONE, NONE, NONE, HELD + QUARTERS, HELD + QUARTERS + EIGHTHS,
+                     (0, 0, 0, 6, 24, *STRINGS), swung=0, waltz=0.35),
+}
+# fmt: on

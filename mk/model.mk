@@ -1,0 +1,51 @@
+# `make model` retrains detector net. docs/model.md says what goes in.
+
+MODEL ?= build/model
+GROOVE ?= groove-midi.tar.xz
+TRAINING := common/analysis/training
+BRIDGE := $(MODEL)/native/bridge.so
+
+MODEL_INSTRUMENTS := fluid-soundfont-gm timgm6mb-soundfont musescore-general-soundfont-lossless csound-soundfont \
+	opl3-soundfont hydrogen-data hydrogen-drumkits
+MODEL_SCORES := freedoom openttd-openmsx planetblupi-music-midi simutrans-data
+MODEL_RECORDINGS := a7xpg-data drascula-music fb-music-high gunroar-data hedgewars-data hyperrogue-music \
+	mu-cade-data neverball-common nexuiz-music noiz2sa-data parsec47-data pekka-kana-2-data pingus-data \
+	rrootage-data singularity-music supertux-data supertuxkart-data tecnoballz-data titanion-data \
+	torus-trooper-data tumiki-fighters-data ufoai-music warzone2100-music xmoto-data
+
+# The allocator's limits keep it from handing each batch's memory back to the system.
+MODEL_PYTHON := BRIDGE=$(abspath $(BRIDGE)) OMP_NUM_THREADS=1 MALLOC_TRIM_THRESHOLD_=4000000000 \
+	MALLOC_MMAP_THRESHOLD_=2000000000 $(MODEL)/env/bin/python
+
+.PHONY: model bridge
+
+model: $(MODEL)/round3.bin ## retrain detector net; GROOVE=FILE names the Groove MIDI Dataset
+	cp $< common/analysis/net/weights.bin
+
+$(MODEL)/env:
+	deploy/setup build model
+	micromamba create -y -p $(abspath $@) -c conda-forge python=3.12 pytorch-cpu numpy scipy mido pysoundfile
+
+# Unpacked, not installed: most of these would bring a whole game with them.
+$(MODEL)/packages:
+	mkdir -p $@.partial && cd $@.partial && apt-get download $(MODEL_INSTRUMENTS) $(MODEL_SCORES) $(MODEL_RECORDINGS) && \
+		for deb in *.deb; do dpkg -x $$deb $${deb%%_*} && rm $$deb || exit; done
+	mv $@.partial $@
+
+bridge: | $(MODEL)/env
+	@$(MAKE) BUILD=$(MODEL)/native CFLAGS="$(CFLAGS) -fPIC" $(BRIDGE)
+
+$(BUILD)/bridge.so: $(call objects,$(TRAINING)/bridge.c $(filter-out %/weights.c,$(call sources,common/base \
+		common/timeline $(addprefix common/analysis/,simd spectrum net tracker))))
+	@$(LINK) -shared -o $@ $^ $(call libraries,)
+
+$(MODEL)/rendered.done: | $(GROOVE) $(MODEL)/packages bridge
+	$(MODEL_PYTHON) $(TRAINING)/render.py $(MODEL)/packages $(GROOVE) $(MODEL)/rendered --songs 3600
+	touch $@
+
+$(MODEL)/recorded.done: | $(MODEL)/packages bridge
+	$(MODEL_PYTHON) $(TRAINING)/recordings.py $(MODEL)/packages $(MODEL)/recorded $(MODEL)/speech
+	touch $@
+
+$(MODEL)/round1.bin: $(MODEL)/rendered.done $(MODEL)/recorded.done
+	$(MODEL_PYTHON) $(TRAINING)/train.py $(MODEL) $@ --steps 7000 --rate 0.01
