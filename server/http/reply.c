@@ -65,7 +65,7 @@ void reply_content(Request *request, Content *content)
     send_content(request, has_it ? MHD_HTTP_NOT_MODIFIED : MHD_HTTP_OK, content_retain(content), as_gzip);
 }
 
-void reply_text(Request *request, int status, char *text, const char *media_type)
+void reply_string(Request *request, int status, char *text, const char *media_type)
 {
     Content *content = content_adopt(text, strlen(text), media_type);
     reply_header(request, "Cache-Control", "no-store");
@@ -81,7 +81,7 @@ static char *take_json_text(json_t *value)
 
 void reply_json(Request *request, int status, json_t *value)
 {
-    reply_text(request, status, take_json_text(value), "application/json");
+    reply_string(request, status, take_json_text(value), "application/json");
 }
 
 static int status_for(ErrorCode code)
@@ -127,7 +127,8 @@ void reply_problem_as(Request *request, int status, const Error *err)
     request->summary.problem = *err;
     if (err->code == ERROR_BUSY) reply_header(request, "Retry-After", "%d", BUSY_RETRY_S);
     if (err->code == ERROR_UNAUTHORIZED) reply_header(request, "WWW-Authenticate", "Bearer");
-    reply_text(request, status, take_json_text(problem_with_status(err, status)), "application/problem+json");
+    reply_string(request, status, take_json_text(problem_with_status(err, status)),
+                 "application/problem+json");
 }
 
 void reply_problem(Request *request, const Error *err)

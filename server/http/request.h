@@ -51,7 +51,7 @@ void reply_empty(Request *request, int status);
 /* 200, or 304 if the client has it. Borrows the content. */
 void reply_content(Request *request, Content *content);
 /* Both take over what they are given. */
-void reply_text(Request *request, int status, char *text, const char *media_type);
+void reply_string(Request *request, int status, char *text, const char *media_type);
 void reply_json(Request *request, int status, json_t *value);
 /* With the status that the error's code calls for, or with the one given. */
 void reply_problem(Request *request, const Error *err);

@@ -156,6 +156,6 @@ bool route_metrics(const Call *call, Error *err)
     print_holdings(out, call->api);
     print_process(out, call->api->metrics);
     fclose(out);
-    reply_text(call->request, 200, text, "text/plain; version=0.0.4; charset=utf-8");
+    reply_string(call->request, 200, text, "text/plain; version=0.0.4; charset=utf-8");
     return true;
 }
