@@ -1,0 +1,110 @@
+#include "client/screens/coach.h"
+
+#include "client/screens/key_caps.h"
+
+enum {
+    PROMPT_Y = 108,
+    PROMPT_HEIGHT = 56,
+    PADDING = 24,
+    FADE_MS = 250,
+    CONTROLS_UNTIL_MS = 3500,
+    LEGEND_GAP = 26
+};
+
+typedef struct {
+    unsigned directions;
+    const char *label;
+} Legend;
+
+enum {
+    SIDEWAYS = 1 << DIRECTION_LEFT | 1 << DIRECTION_RIGHT,
+    UPWARD = 1 << DIRECTION_UP,
+    ONWARD = 1 << DIRECTION_DOWN
+};
+
+static const Legend LEGENDS[MODE_COUNT][3] = {
+    [MODE_TUNNEL] = {{SIDEWAYS, "Jump aside"}, {UPWARD, "Jump across"}, {ONWARD, "Hop ahead"}},
+    [MODE_ROAD] = {{SIDEWAYS, "Hold to steer"}, {UPWARD | ONWARD, "Jump"}},
+};
+
+static KeyNames keys_for(const Screens *screens, unsigned directions)
+{
+    KeyNames keys = {0};
+    for (int direction = 0; direction < DIRECTION_COUNT; direction++) {
+        if (!(directions & 1U << direction)) continue;
+        KeyNames first =
+            key_names_on(&screens->settings->game, (Action)direction, screens->ui->device == UI_GAMEPAD, 1);
+        if (first.count > 0) memcpy(keys.names[keys.count++], first.names[0], KEY_NAME_SIZE);
+    }
+    return keys;
+}
+
+void coach_prepare(Screens *screens)
+{
+    Type *type = screens->ui->type;
+    const Level *level = screens->view->run.level;
+    LIST_EACH(prompt, &level->prompts) type_prepare(type, prompt->text, STYLE_STRONG(THEME_WHITE));
+    for (const Legend *legend = LEGENDS[level->mode]; legend < LEGENDS[level->mode] + 3 && legend->label;
+         legend++)
+        type_prepare(type, legend->label, STYLE_SMALL(THEME_WHITE));
+    for (int direction = 0; direction < DIRECTION_COUNT; direction++)
+        type_prepare(type, binding_text(&screens->settings->game, (Action)direction),
+                     STYLE_CAPTION(THEME_WHITE));
+}
+
+static float legends(Screens *screens, Point at)
+{
+    Ui *ui = screens->ui;
+    const Legend *first = LEGENDS[screens->view->run.level->mode];
+    float width = 0;
+    for (const Legend *legend = first; legend < first + 3 && legend->label; legend++) {
+        KeyNames keys = keys_for(screens, legend->directions);
+        width += key_caps_draw(ui, (Point){at.x + width, at.y}, &keys) + 4;
+        width += type_draw(ui->type, (Point){at.x + width, at.y}, legend->label, STYLE_SMALL(THEME_TEXT)) +
+                 LEGEND_GAP;
+    }
+    return width - LEGEND_GAP;
+}
+
+void coach_draw_controls(Screens *screens, Point centre, float opacity)
+{
+    Canvas *canvas = screens->ui->canvas;
+    float before = canvas_opacity(canvas);
+    canvas_set_opacity(canvas, 0); /* a first time only to measure */
+    float width = legends(screens, centre);
+    canvas_set_opacity(canvas, before * opacity);
+    Box box = {centre.x - width / 2 - 18, centre.y - 23, width + 36, 46};
+    shape_plate(canvas, box, (Plate){.cut = THEME_CONTROL_CUT, .left = THEME_PANEL, .edge = {1, THEME_LINE}});
+    legends(screens, (Point){centre.x - width / 2, centre.y});
+    canvas_set_opacity(canvas, before);
+}
+
+static void draw_prompt(Screens *screens, const LevelPrompt *prompt)
+{
+    Ui *ui = screens->ui;
+    double song_ms = screens->view->run.song_ms;
+    float presence = unit_clamp((float)MIN(song_ms - prompt->start_ms, prompt->end_ms - song_ms) / FADE_MS);
+    KeyNames keys = keys_for(screens, prompt->directions);
+    TypeStyle style = STYLE_STRONG(THEME_WHITE);
+    float keys_width = keys.count > 0 ? key_caps_width(ui, &keys) + 10 : 0;
+    float width = keys_width + type_width(ui->type, prompt->text, style);
+    Box box = {(STAGE_WIDTH - width) / 2 - PADDING, PROMPT_Y - PROMPT_HEIGHT / 2.0F, width + 2 * PADDING,
+               PROMPT_HEIGHT};
+    float before = canvas_opacity(ui->canvas);
+    canvas_set_opacity(ui->canvas, before * presence);
+    shape_plate(ui->canvas, box,
+                (Plate){.cut = THEME_CONTROL_CUT, .left = THEME_PANEL, .edge = {1, THEME_CYAN, .glow = 8}});
+    key_caps_draw(ui, (Point){box.x + PADDING, PROMPT_Y}, &keys);
+    type_draw(ui->type, (Point){box.x + PADDING + keys_width, PROMPT_Y}, prompt->text, style);
+    canvas_set_opacity(ui->canvas, before);
+}
+
+void coach_draw(Screens *screens)
+{
+    const RunView *run = &screens->view->run;
+    const LevelPrompt *prompt = level_prompt_at(run->level, run->song_ms);
+    if (prompt) draw_prompt(screens, prompt);
+    float opacity = unit_clamp((float)(CONTROLS_UNTIL_MS - run->song_ms) / FADE_MS);
+    if (run->kind == RUN_PLAYER && opacity > 0)
+        coach_draw_controls(screens, (Point){STAGE_WIDTH / 2.0F, PROMPT_Y}, opacity);
+}

@@ -1,0 +1,121 @@
+#include "client/screens/flow.h"
+
+#include "client/screens/dialog.h"
+#include "client/screens/setting_widget.h"
+#include "client/screens/stack.h"
+#include "client/screens/toast.h"
+#include "client/screens/trace.h"
+
+static void open_over_search(Screens *screens, const Screen *screen)
+{
+    if (stack_top(screens) == screen) return;
+    stack_open(screens, &screen_search);
+    stack_open(screens, screen);
+}
+
+static void follow_loading(Screens *screens, const Event *event)
+{
+    bool in_run = screens->view->run.phase != PHASE_NONE && stack_holds(screens, &screen_play);
+    if (event->type == NEWS_LOAD_FAILED) {
+        trace_message(event->error.msg);
+        HUB_POST(screens->hub, REQUEST_SOUND, .sound = SOUND_MENU_ERROR);
+    }
+    /* In a run the pause screen offers the retry, and the beat screen shows its own wait for a new analysis.
+     */
+    if (in_run || (stack_top(screens) == &screen_beat && event->type != NEWS_LOAD_FAILED)) return;
+    open_over_search(screens, event->type == NEWS_SONG_READY ? &screen_song : &screen_loading);
+}
+
+static void follow_start(Screens *screens)
+{
+    if (screens->view->run.kind == RUN_SANDBOX) {
+        stack_open(screens, &screen_sandbox);
+        return;
+    }
+    stack_close(screens, &screen_play); /* a restart opens it afresh */
+    stack_open(screens, &screen_play);
+}
+
+static void follow_gamepad(Screens *screens, const Event *event)
+{
+    char text[160];
+    FORMAT(text, "%.100s %s", event->text[0] ? event->text : "Gamepad",
+           event->on ? "connected" : "disconnected");
+    toast_say(screens, text);
+    if (!event->on && screens->ui->device == UI_GAMEPAD) screens->ui->device = UI_KEYBOARD;
+}
+
+void flow_follow(Screens *screens, const Event *event)
+{
+    switch (event->type) {
+    case REQUEST_LOAD_FILE: stack_close(screens, &screen_beat); break;
+    case NEWS_LOAD_STARTED:
+    case NEWS_LOAD_FAILED:
+    case NEWS_SONG_READY: follow_loading(screens, event); break;
+    case NEWS_RUN_STARTED: follow_start(screens); break;
+    case NEWS_RUN_PAUSED:
+        if (stack_top(screens) == &screen_play) stack_open(screens, &screen_pause);
+        break;
+    case NEWS_RUN_RESUMED: stack_close(screens, &screen_pause); break;
+    case NEWS_NOTICE: toast_warn(screens, event->error.msg); break;
+    case NEWS_GAMEPAD: follow_gamepad(screens, event); break;
+    default: break;
+    }
+}
+
+static void mark_taught(Screens *screens, LevelMode mode)
+{
+    setting_change(screens, mode == MODE_ROAD ? "game.road_taught" : "game.tunnel_taught", "true");
+}
+
+void flow_teach(Screens *screens, LevelMode mode)
+{
+    mark_taught(screens, mode);
+    HUB_POST(screens->hub, REQUEST_RUN, .run = {.kind = RUN_TUTORIAL, .mode = mode});
+}
+
+static void take_lesson(Screens *screens)
+{
+    flow_teach(screens, (LevelMode)screens->settings->game.mode);
+}
+
+static void skip_lesson(Screens *screens)
+{
+    mark_taught(screens, (LevelMode)screens->settings->game.mode);
+    HUB_POST(screens->hub, REQUEST_RUN, .run = {.kind = RUN_PLAYER});
+}
+
+void flow_play(Screens *screens)
+{
+    const GameSettings *game = &screens->settings->game;
+    bool road = game->mode == MODE_ROAD;
+    if (road ? game->road_taught : game->tunnel_taught) {
+        HUB_POST(screens->hub, REQUEST_RUN, .run = {.kind = RUN_PLAYER});
+        return;
+    }
+    dialog_open(
+        screens,
+        &(Dialog){.title = road ? "First time on the road?" : "First time in the tunnel?",
+                  .body = road
+                              ? "Hold left or right to steer into the blocks, and jump at walls and ramps on "
+                                "the beat. The lesson takes under a minute."
+                              : "Every platform is a beat. As you reach one, press the arrow that is drawn "
+                                "on it. The lesson takes under a minute.",
+                  .yes = {"Teach me", ICON_BOOK, take_lesson},
+                  .no = {"Just play", ICON_PLAY, skip_lesson}});
+}
+
+void flow_end_run(Screens *screens)
+{
+    HUB_POST(screens->hub, REQUEST_END_RUN);
+    stack_close(screens, &screen_play);
+    stack_close(screens, &screen_sandbox);
+    if (!screens->view->song.ready) stack_close(screens, &screen_song);
+}
+
+void flow_leave_song(Screens *screens)
+{
+    if (screens->view->run.phase != PHASE_NONE) HUB_POST(screens->hub, REQUEST_END_RUN);
+    HUB_POST(screens->hub, REQUEST_CLOSE_SONG);
+    stack_open(screens, &screen_search);
+}

@@ -1,0 +1,15 @@
+/* flow.h: the ways between screens. They follow the game's news rather than the player's presses, since the
+ * command line and dropped files start songs too. */
+#pragma once
+
+#include "client/screens/screen.h"
+
+void flow_follow(Screens *screens, const Event *event);
+
+/* Plays the loaded song, first offering the mode's lesson to a newcomer. */
+void flow_play(Screens *screens);
+void flow_teach(Screens *screens, LevelMode mode);
+/* Ends the run and returns to the screen that it was started from. */
+void flow_end_run(Screens *screens);
+/* Ends any run or load, and returns to the search. */
+void flow_leave_song(Screens *screens);

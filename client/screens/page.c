@@ -1,0 +1,61 @@
+#include "client/screens/page.h"
+
+#include "client/screens/menu_input.h"
+
+enum { FOOTER_Y = 682, HINT_GAP = 28, KEY_GAP = 9, TOP_SHADE = 250, BOTTOM_SHADE = 130 };
+
+void page_shade(Screens *screens)
+{
+    Canvas *canvas = screens->ui->canvas;
+    Box window = canvas_bounds(canvas);
+    Colour clear = colour_fade(THEME_NIGHT, 0);
+    float low = STAGE_HEIGHT - BOTTOM_SHADE;
+    shape_fade_down(canvas, (Box){window.x, window.y, window.w, TOP_SHADE - window.y},
+                    colour_fade(THEME_NIGHT, 0.6F), clear);
+    shape_fade_down(canvas, (Box){window.x, low, window.w, box_bottom(window) - low}, clear, THEME_NIGHT);
+}
+
+void page_heading(Screens *screens, const char *title, const char *subtitle)
+{
+    Type *type = screens->ui->type;
+    page_shade(screens);
+    float width =
+        type_draw(type, (Point){PAGE_LEFT, 66}, title, decor_neon(THEME_TITLE, THEME_PINK, ALIGN_LEFT)) + 28;
+    type_draw(type, (Point){PAGE_LEFT + width, 72}, subtitle,
+              STYLE_BODY(THEME_MUTED, .max_width = PAGE_WIDTH - width));
+}
+
+Footer page_footer(Screens *screens)
+{
+    return (Footer){screens->ui, PAGE_LEFT};
+}
+
+static bool add_hint(Footer *footer, UiAction action, const char *label, bool clickable)
+{
+    Ui *ui = footer->ui;
+    const char *key = menu_input_key_name(action, ui->device);
+    if (!key || !ui->enabled) return false;
+    TypeStyle style = STYLE_SMALL(THEME_MUTED);
+    float key_width = decor_key(ui, (Point){footer->x, FOOTER_Y}, key) + KEY_GAP;
+    Box box = {footer->x, FOOTER_Y - 20, key_width + type_width(ui->type, label, style), 40};
+    char id[UI_NAME_SIZE]; /* a button may have the same label */
+    FORMAT(id, "hint %s", label);
+    UiState state = {0};
+    if (clickable) state = ui_target(ui, box, (UiTargetOpts){.name = label, .key = id, .pointer_only = true});
+    style.colour = colour_blend(THEME_MUTED, THEME_WHITE, state.light);
+    type_draw(ui->type, (Point){box.x + key_width, FOOTER_Y}, label, style);
+    footer->x = box_right(box) + HINT_GAP;
+    return state.clicked;
+}
+
+void footer_hint(Footer *footer, UiAction action, const char *label)
+{
+    add_hint(footer, action, label, false);
+}
+
+bool footer_action(Footer *footer, UiAction action, const char *label)
+{
+    bool used = add_hint(footer, action, label, true) || ui_take(footer->ui, action);
+    if (used) footer->ui->requests.cue = action == UI_BACK ? UI_CUE_BACK : UI_CUE_ACCEPT;
+    return used;
+}

@@ -1,0 +1,19 @@
+/* page.h: the furniture that menus share: shade over the scenery, a heading, and the footer of key hints. */
+#pragma once
+
+#include "client/screens/screen.h"
+
+/* Darkens the scenery toward the top and bottom, where text stands on no panel. */
+void page_shade(Screens *screens);
+void page_heading(Screens *screens, const char *title, const char *subtitle);
+
+typedef struct {
+    Ui *ui;
+    float x;
+} Footer;
+
+Footer page_footer(Screens *screens);
+/* Says what a key does to the focused widget. */
+void footer_hint(Footer *footer, UiAction action, const char *label);
+/* A hint that can be clicked too. True when it was, or its key was pressed and no widget took it. */
+bool footer_action(Footer *footer, UiAction action, const char *label);

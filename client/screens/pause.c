@@ -1,0 +1,95 @@
+/* A paused run: why it stopped, and the ways on. */
+#include "client/screens/advice.h"
+#include "client/screens/coach.h"
+#include "client/screens/flow.h"
+#include "client/screens/load_status.h"
+#include "client/screens/setting_widget.h"
+#include "client/screens/stack.h"
+
+enum { WIDTH = 520, PADDING = 32, TITLE_ROOM = 88, NOTE_HEIGHT_MAX = 120 };
+
+typedef struct {
+    const char *title;
+    char note[2 * sizeof(Error)];
+    bool can_resume, can_retry, buffering;
+} Reason;
+
+static Reason reason_of(const GameView *view)
+{
+    Reason reason = {.title = "Paused", .can_resume = true};
+    PauseCause cause = view->run.pause_cause;
+    if (cause == PAUSE_FOCUS) FORMAT(reason.note, "The window lost the focus.");
+    if (cause == PAUSE_GAMEPAD) FORMAT(reason.note, "The gamepad was unplugged.");
+    if (cause == PAUSE_SOUND_DEVICE)
+        reason = (Reason){.title = "No sound",
+                          .note = "The sound device is gone. Play carries on when one is back."};
+    if (cause == PAUSE_BUFFERING)
+        reason = (Reason){
+            .title = "Buffering", .note = "Play carries on when enough has arrived.", .buffering = true};
+    if (view->loading.stage == LOAD_FAILED && view->run.kind != RUN_TUTORIAL) {
+        Advice advice = advice_for(view->loading.error.code);
+        FORMAT(reason.note, "%s\n%s", view->loading.error.msg, advice.next_step);
+        reason.can_retry = view->loading.can_retry;
+        reason.buffering = false;
+    }
+    return reason;
+}
+
+static Box next_row(Box *rows)
+{
+    Box row = {rows->x, rows->y, rows->w, WIDGET_HEIGHT};
+    rows->y += WIDGET_STEP;
+    return row;
+}
+
+static void buttons(Screens *screens, const Reason *reason, Box rows)
+{
+    Ui *ui = screens->ui;
+    const GameView *view = screens->view;
+    bool lesson = view->run.kind == RUN_TUTORIAL;
+    if (reason->can_resume && widget_main_button(ui, next_row(&rows), ICON_PLAY, "Resume"))
+        HUB_POST(screens->hub, REQUEST_RESUME);
+    if (reason->can_retry && widget_main_button(ui, next_row(&rows), ICON_DOWNLOAD, "Try again"))
+        HUB_POST(screens->hub, REQUEST_RETRY_LOAD);
+    /* While play is about to carry on by itself, no button is focused first that would throw the run away. */
+    if (!reason->can_resume && !reason->can_retry && !ui->focus) ui_focus(ui, "Settings");
+    if (widget_button(ui, next_row(&rows), ICON_RESTART, "Restart")) HUB_POST(screens->hub, REQUEST_RESTART);
+    int nudge_ms = view->run.level->nudge_ms;
+    if (view->run.kind == RUN_PLAYER && nudge_widget(ui, next_row(&rows), &nudge_ms))
+        HUB_POST(screens->hub, REQUEST_NUDGE, .amount = nudge_ms - view->run.level->nudge_ms);
+    if (widget_button(ui, next_row(&rows), ICON_SLIDERS, "Settings")) stack_open(screens, &screen_settings);
+    if (widget_button(ui, next_row(&rows), ICON_CROSS, lesson ? "End the lesson" : "End the run"))
+        flow_end_run(screens);
+}
+
+static void run(Screens *screens, void *state)
+{
+    (void)state;
+    Ui *ui = screens->ui;
+    const GameView *view = screens->view;
+    if (view->run.phase == PHASE_NONE) return;
+    Reason reason = reason_of(view);
+    TypeStyle style = STYLE_SMALL(THEME_MUTED, .align = ALIGN_CENTRE);
+    float width = WIDTH - 2 * PADDING;
+    float note_height = MIN(type_paragraph_height(ui->type, width, reason.note, style), NOTE_HEIGHT_MAX);
+    float head = TITLE_ROOM + (note_height > 0 ? note_height + 14 : 0) +
+                 (reason.buffering ? LOAD_STATUS_HEIGHT + 16 : 0);
+    int rows = 3 + reason.can_resume + reason.can_retry + (view->run.kind == RUN_PLAYER);
+    float height = head + (float)(rows * WIDGET_STEP - WIDGET_GAP + PADDING);
+    Box panel = {(STAGE_WIDTH - WIDTH) / 2.0F, (PAGE_BOTTOM - 16 - height) / 2, WIDTH, height};
+    float left = panel.x + PADDING;
+    decor_popup(ui, panel);
+    type_draw(ui->type, (Point){box_centre(panel).x, panel.y + 50}, reason.title,
+              decor_neon(THEME_TITLE, THEME_PINK, ALIGN_CENTRE));
+    type_paragraph(ui->type, (Box){left, panel.y + TITLE_ROOM - 4, width, note_height + 1}, reason.note,
+                   style);
+    if (reason.buffering)
+        load_status_draw(screens,
+                         (Box){left, panel.y + head - LOAD_STATUS_HEIGHT - 16, width, LOAD_STATUS_HEIGHT});
+    coach_draw_controls(screens, (Point){STAGE_WIDTH / 2.0F, box_bottom(panel) + 44}, 1);
+    buttons(screens, &reason, (Box){left, panel.y + head, width, 0});
+    if (reason.can_resume && (ui_take(ui, UI_BACK) || ui_take(ui, UI_MENU)))
+        HUB_POST(screens->hub, REQUEST_RESUME);
+}
+
+const Screen screen_pause = {.name = "pause", .overlay = true, .run = run};

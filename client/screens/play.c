@@ -1,0 +1,146 @@
+/* A run in progress. The run reads its own controls; this screen only shows it, and pauses it. */
+#include "client/screens/coach.h"
+#include "client/screens/hud.h"
+#include "client/screens/stack.h"
+#include "client/screens/verdict.h"
+
+enum { TITLE_UNTIL_MS = 6000, FADE_MS = 400, BANNER_Y = 300 };
+
+static const double NUDGE_SHOWN_S = 1.5;
+/* Long enough that the last presses of a run cannot reach the buttons of its results. */
+static const double ENDING_S = 1.1;
+
+typedef struct {
+    float prepared_scale;
+    int nudge_ms;
+    double nudged_s, ended_s; /* 0 until then */
+} Play;
+
+static TypeStyle title_style(void)
+{
+    return STYLE_STRONG(THEME_WHITE, .align = ALIGN_RIGHT, .max_width = 340, .halo = THEME_NIGHT);
+}
+
+static TypeStyle artist_style(void)
+{
+    return STYLE_SMALL(THEME_MUTED, .align = ALIGN_RIGHT, .max_width = 340, .halo = THEME_NIGHT);
+}
+
+static void prepare(Screens *screens, Play *play)
+{
+    Type *type = screens->ui->type;
+    const SongView *song = &screens->view->song;
+    play->prepared_scale = canvas_scale(screens->ui->canvas);
+    play->nudge_ms = screens->view->run.level->nudge_ms;
+    hud_prepare(screens->ui);
+    coach_prepare(screens);
+    type_prepare(type, "123", decor_neon(THEME_GIANT, THEME_PINK, ALIGN_CENTRE));
+    type_prepare(type, "Sync ms Pause", STYLE_SMALL(THEME_WHITE, .face = FACE_BOLD));
+    type_prepare(type, "…", title_style());
+    type_prepare(type, "…", artist_style());
+    if (song->ready) type_prepare(type, song->ref.title, title_style());
+    if (song->ready) type_prepare(type, song->ref.artist, artist_style());
+}
+
+static void draw_corner(Screens *screens)
+{
+    Ui *ui = screens->ui;
+    const GameView *view = screens->view;
+    Box frame = hud_frame(ui);
+    Point at = {box_right(frame), box_bottom(frame) - 8};
+    RunKind kind = view->run.kind;
+    float opacity = view->song.ready && kind != RUN_TUTORIAL
+                        ? unit_clamp((float)(TITLE_UNTIL_MS - view->run.song_ms) / FADE_MS)
+                        : 0;
+    if (kind != RUN_PLAYER) {
+        const char *label = kind == RUN_REPLAY ? "REPLAY" : kind == RUN_AUTOPLAY ? "AUTOPLAY" : "LESSON";
+        type_draw(ui->type, at, label, STYLE_CAPTION(THEME_GOLD, .align = ALIGN_RIGHT, .halo = THEME_NIGHT));
+        at.y -= 28;
+    }
+    if (opacity <= 0) return;
+    float before = canvas_opacity(ui->canvas);
+    canvas_set_opacity(ui->canvas, before * opacity);
+    type_draw(ui->type, at, view->song.ref.artist, artist_style());
+    type_draw(ui->type, (Point){at.x, at.y - (view->song.ref.artist[0] ? 26.0F : 0)}, view->song.ref.title,
+              title_style());
+    canvas_set_opacity(ui->canvas, before);
+}
+
+static void draw_nudge(Screens *screens, Play *play)
+{
+    Ui *ui = screens->ui;
+    int nudge_ms = screens->view->run.level->nudge_ms;
+    if (nudge_ms != play->nudge_ms) play->nudged_s = ui->clock_s;
+    play->nudge_ms = nudge_ms;
+    if (play->nudged_s == 0 || ui->clock_s - play->nudged_s > NUDGE_SHOWN_S) return;
+    char text[48];
+    Box box = {STAGE_WIDTH / 2.0F - 80, box_bottom(hud_frame(ui)) - 66, 160, 34};
+    FORMAT(text, "Sync %s", format_offset(nudge_ms).text);
+    decor_control(ui, box, 0);
+    type_draw(ui->type, box_centre(box), text,
+              STYLE_SMALL(THEME_CYAN, .face = FACE_BOLD, .align = ALIGN_CENTRE));
+}
+
+static void draw_count_in(Ui *ui, double left_ms)
+{
+    int tick = (int)ceil(left_ms / COUNT_IN_TICK_MS);
+    if (tick < 1 || tick > COUNT_IN_TICKS) return;
+    float progress = (float)(tick - left_ms / COUNT_IN_TICK_MS);
+    Point centre = {STAGE_WIDTH / 2.0F, BANNER_Y - 40};
+    TypeStyle style = decor_neon(THEME_GIANT, THEME_PINK, ALIGN_CENTRE);
+    style.swell = -0.12F * ease_out(progress);
+    shape_octagon(ui->canvas, centre, 84 + 30 * ease_out(progress), 0,
+                  (Stroke){3, colour_fade(THEME_CYAN, 1 - progress), .glow = 10});
+    type_draw(ui->type, centre, (char[]){(char)('0' + tick), '\0'}, style);
+}
+
+static void draw_ending(Screens *screens, Play *play)
+{
+    Ui *ui = screens->ui;
+    const RunView *run = &screens->view->run;
+    if (play->ended_s == 0) play->ended_s = ui->clock_s;
+    double age_s = ui->clock_s - play->ended_s;
+    bool failed = run->results.status.state == SIM_FAILED;
+    Colour colour = failed ? THEME_RED : run->results.full_combo ? THEME_GOLD : THEME_CYAN;
+    Box window = canvas_bounds(ui->canvas);
+    float open = ease_out((float)age_s / 0.3F);
+    Box band = {window.x, BANNER_Y - 60 * open, window.w, 120 * open};
+    shape_box(ui->canvas, band, colour_fade(THEME_NIGHT, 0.8F));
+    shape_box(ui->canvas, (Box){band.x, band.y, band.w, 2}, colour);
+    shape_box(ui->canvas, (Box){band.x, box_bottom(band), band.w, 2}, colour);
+    const char *text = verdict_ending(&run->results);
+    type_draw(ui->type, (Point){STAGE_WIDTH / 2.0F - 80 * (1 - open), BANNER_Y}, text,
+              decor_neon(THEME_HUGE, colour, ALIGN_CENTRE));
+    if (age_s > ENDING_S && ui->enabled) stack_open(screens, &screen_results);
+}
+
+static bool wants_pause(Screens *screens)
+{
+    Ui *ui = screens->ui;
+    Box frame = hud_frame(ui);
+    Box button = {box_right(frame) - 96, frame.y + 92, 96, 36};
+    bool pointed =
+        ui->device == UI_MOUSE && ui->enabled && widget_pointer_button(ui, button, ICON_NONE, "Pause");
+    return pointed || ui_take(ui, UI_MENU) ||
+           (ui->device != UI_GAMEPAD && ui_take(ui, UI_BACK)); /* B is a control */
+}
+
+static void run(Screens *screens, void *state)
+{
+    Play *play = state;
+    Ui *ui = screens->ui;
+    const RunView *run = &screens->view->run;
+    if (run->phase == PHASE_NONE || run->kind == RUN_SANDBOX) return;
+    if (run->phase != PHASE_OVER && wants_pause(screens)) HUB_POST(screens->hub, REQUEST_PAUSE);
+    if (!canvas_is_drawing(ui->canvas)) return;
+    if (play->prepared_scale != canvas_scale(ui->canvas)) prepare(screens, play);
+    hud_draw(screens);
+    draw_corner(screens);
+    if (run->phase == PHASE_OVER) draw_ending(screens, play);
+    if (run->phase == PHASE_OVER || run->phase == PHASE_PAUSED) return;
+    coach_draw(screens);
+    draw_nudge(screens, play);
+    if (run->phase == PHASE_COUNT_IN) draw_count_in(ui, run->count_in_ms);
+}
+
+const Screen screen_play = {.name = "play", .state_size = sizeof(Play), .run = run};

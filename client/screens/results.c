@@ -1,0 +1,162 @@
+/* After a run: the grade, the figures, the graphs, and what to do next. */
+#include "client/screens/flow.h"
+#include "client/screens/page.h"
+#include "client/screens/results_graphs.h"
+#include "client/screens/setting_widget.h"
+#include "client/screens/stack.h"
+#include "client/screens/toast.h"
+#include "client/screens/verdict.h"
+
+enum {
+    TOP = 112,
+    SUMMARY_HEIGHT = 256,
+    GRAPHS_TOP = 384,
+    BUTTONS_TOP = PAGE_BOTTOM - WIDGET_HEIGHT,
+    RANK_RADIUS = 98
+};
+
+typedef struct {
+    double opened_s;
+    bool offset_applied;
+} ResultsScreen;
+
+static void draw_heading(Screens *screens)
+{
+    const GameView *view = screens->view;
+    const Level *level = view->run.level;
+    bool lesson = view->run.kind == RUN_TUTORIAL;
+    char played[64];
+    FORMAT(played, "%s  ·  %s", level_mode_names[level->mode],
+           lesson ? "lesson" : difficulty_names[level->difficulty]);
+    format_capitals(played);
+    Type *type = screens->ui->type;
+    float right = PAGE_LEFT + PAGE_WIDTH;
+    page_heading(screens, verdict_ending(&view->run.results), "");
+    type_draw(type, (Point){right, 82}, played, STYLE_CAPTION(THEME_CYAN, .align = ALIGN_RIGHT));
+    if (view->song.ready && !lesson)
+        type_draw(type, (Point){right, 52}, view->song.ref.title,
+                  STYLE_LARGE(THEME_WHITE, .align = ALIGN_RIGHT, .max_width = 760));
+}
+
+static void draw_rank(Ui *ui, Point centre, const Results *results, float growth)
+{
+    Colour colour = verdict_rank_colour(results->rank);
+    TypeStyle style = decor_neon(THEME_GIANT, colour, ALIGN_CENTRE);
+    style.swell = (results->rank[1] ? -0.25F : 0) + 0.3F * (1 - growth);
+    shape_octagon(ui->canvas, centre, RANK_RADIUS + 12, (1 - growth) / 8,
+                  (Stroke){.width = 1, .colour = colour_fade(colour, 0.5F)});
+    shape_octagon(ui->canvas, centre, RANK_RADIUS, (growth - 1) / 8, (Stroke){4, colour, .glow = 22});
+    type_draw(ui->type, (Point){centre.x - 8, centre.y}, results->rank, style);
+}
+
+static void draw_record(Ui *ui, Point at, const RunView *run)
+{
+    char text[96] = "";
+    int64_t margin = run->results.status.score - run->previous_best;
+    if (run->new_best && run->previous_best > 0) FORMAT(text, "New best, by %s", format_score(margin).text);
+    if (run->new_best && run->previous_best == 0) FORMAT(text, "New best");
+    if (!run->new_best && run->previous_best > 0)
+        FORMAT(text, "Your best is %s", format_score(run->previous_best).text);
+    if (run->kind == RUN_AUTOPLAY || run->kind == RUN_REPLAY)
+        FORMAT(text, run->kind == RUN_REPLAY ? "Replay" : "Autoplay");
+    if (run->new_best) icon_draw(ui->canvas, ICON_STAR_FULL, (Point){at.x + 10, at.y - 1}, 20, THEME_GOLD);
+    type_draw(ui->type, (Point){at.x + (run->new_best ? 28.0F : 0), at.y}, text,
+              STYLE_STRONG(run->new_best ? THEME_GOLD : THEME_MUTED));
+}
+
+static void draw_grades(Ui *ui, Box box, const SimStatus *status, float growth)
+{
+    float judged = (float)MAX(status->hits + status->misses, 1);
+    for (int grade = GRADE_PERFECT; grade < GRADE_COUNT; grade++) {
+        float y = box.y + box.h * (float)(grade - GRADE_PERFECT) / (GRADE_COUNT - GRADE_PERFECT);
+        Colour colour = verdict_grade_colour((Grade)grade);
+        type_draw(ui->type, (Point){box.x, y + 14}, verdict_grade_name((Grade)grade), STYLE_CAPTION(colour));
+        type_draw(ui->type, (Point){box_right(box), y + 12}, format_score(status->grades[grade]).text,
+                  STYLE_STRONG(THEME_TEXT, .align = ALIGN_RIGHT));
+        shape_box(ui->canvas, (Box){box.x, y + 29, box.w, 4}, colour_fade(THEME_LINE, 0.5F));
+        shape_box(ui->canvas, (Box){box.x, y + 29, box.w * growth * (float)status->grades[grade] / judged, 4},
+                  colour);
+    }
+}
+
+static void draw_summary(Ui *ui, Box panel, const RunView *run, float growth)
+{
+    const SimStatus *status = &run->results.status;
+    float left = panel.x + 320;
+    decor_panel(ui, panel, verdict_rank_colour(run->results.rank));
+    draw_rank(ui, (Point){panel.x + 160, box_centre(panel).y}, &run->results, growth);
+    type_draw(ui->type, (Point){left, panel.y + 42}, "SCORE", STYLE_CAPTION(THEME_MUTED));
+    type_draw(ui->type, (Point){left, panel.y + 86},
+              format_score(llround((double)status->score * growth)).text,
+              decor_neon(THEME_HUGE, THEME_CYAN, ALIGN_LEFT));
+    draw_record(ui, (Point){left, panel.y + 138}, run);
+    decor_figure(ui, (Point){left, panel.y + 188}, "ACCURACY", format_percent(status->accuracy).text,
+                 THEME_TEXT);
+    decor_figure(ui, (Point){left + 170, panel.y + 188}, "BEST COMBO", format_score(status->max_combo).text,
+                 THEME_TEXT);
+    draw_grades(ui, (Box){box_right(panel) - 360, panel.y + 30, 328, panel.h - 48}, status, growth);
+}
+
+static void offer_offset(Screens *screens, ResultsScreen *state, Box box)
+{
+    int late_ms = screens->view->run.results.suggested_offset_ms;
+    char label[64];
+    FORMAT(label, "You play %d ms %s. Correct it", abs(late_ms), late_ms > 0 ? "late" : "early");
+    if (!widget_button(screens->ui, box, ICON_CLOCK, label)) return;
+    setting_change_value(screens, "audio.offset", screens->settings->game.audio_offset_ms + late_ms, false);
+    toast_say(screens, "The sound offset is corrected for every song.");
+    state->offset_applied = true;
+}
+
+static void buttons(Screens *screens, Box row)
+{
+    Ui *ui = screens->ui;
+    const GameView *view = screens->view;
+    RunKind kind = view->run.kind;
+    bool has_song = view->song.ready && stack_holds(screens, &screen_song);
+    int column = 0;
+    if (kind != RUN_PLAYER && has_song &&
+        widget_main_button(ui, box_column(row, column++, 4, 12), ICON_PLAY, "Play the song"))
+        flow_play(screens);
+    Box again = box_column(row, column++, 4, 12);
+    if (kind == RUN_PLAYER
+            ? widget_main_button(ui, again, ICON_RESTART, "Play again")
+            : widget_button(ui, again, ICON_RESTART, kind == RUN_TUTORIAL ? "Practise again" : "Watch again"))
+        HUB_POST(screens->hub, REQUEST_RESTART);
+    if (kind == RUN_PLAYER && view->run.replay_id != 0 &&
+        widget_button(ui, box_column(row, column++, 4, 12), ICON_EYE, "Watch the replay"))
+        HUB_POST(screens->hub, REQUEST_RUN, .run = {.kind = RUN_REPLAY, .replay_id = view->run.replay_id});
+    if (has_song && widget_button(ui, box_column(row, column++, 4, 12), ICON_LIST, "Mode and difficulty"))
+        flow_end_run(screens);
+    if (widget_button(ui, box_column(row, column, 4, 12), ICON_SEARCH, "Another song"))
+        flow_leave_song(screens);
+}
+
+static void run(Screens *screens, void *state)
+{
+    ResultsScreen *results = state;
+    Ui *ui = screens->ui;
+    const RunView *run = &screens->view->run;
+    if (run->phase != PHASE_OVER) return;
+    if (results->opened_s == 0) results->opened_s = ui->clock_s;
+    float growth = ease_out((float)(ui->clock_s - results->opened_s) / 0.9F);
+    bool offering = run->kind != RUN_AUTOPLAY && run->kind != RUN_REPLAY &&
+                    run->results.suggested_offset_ms != 0 && !results->offset_applied;
+    Box song = {PAGE_LEFT, GRAPHS_TOP, 776, BUTTONS_TOP - GRAPHS_TOP - 16};
+    Box timing = {box_right(song) + 16, song.y, PAGE_WIDTH - song.w - 16,
+                  song.h - (offering ? WIDGET_STEP : 0)};
+    decor_dim(ui, 0.55F);
+    draw_heading(screens);
+    draw_summary(ui, (Box){PAGE_LEFT, TOP, PAGE_WIDTH, SUMMARY_HEIGHT}, run, growth);
+    results_graph_song(ui, song, run, growth);
+    results_graph_timing(ui, timing, run, growth);
+    buttons(screens, (Box){PAGE_LEFT, BUTTONS_TOP, PAGE_WIDTH, WIDGET_HEIGHT});
+    if (offering)
+        offer_offset(screens, results,
+                     (Box){timing.x, box_bottom(timing) + WIDGET_GAP, timing.w, WIDGET_HEIGHT});
+    Footer footer = page_footer(screens);
+    footer_hint(&footer, UI_ACCEPT, "Choose");
+    if (footer_action(&footer, UI_BACK, "Back")) flow_end_run(screens);
+}
+
+const Screen screen_results = {.name = "results", .state_size = sizeof(ResultsScreen), .run = run};

@@ -1,0 +1,49 @@
+/* screen.h: what a screen is, and what it has to work with. A new screen is one file with a Screen table. */
+#pragma once
+
+#include "client/hub/hub.h"
+#include "client/screens/screens.h"
+#include "client/ui/image.h"
+#include "client/ui/widgets.h"
+#include "common/base/maths.h"
+#include "common/base/settings.h"
+
+typedef struct {
+    const char *name;
+    size_t state_size; /* zeroed each time the screen is opened; it must own nothing */
+    bool overlay;      /* the screen beneath stays in sight, dimmed */
+    /* Lays out, handles ui->input and draws: see ui.h. It also runs while it fades away, when what it showed
+     * may be gone from the view. */
+    void (*run)(Screens *screens, void *state);
+    /* The rest are optional. */
+    void (*show)(Screens *screens, void *state);  /* it came to the top, opened or uncovered */
+    void (*close)(Screens *screens, void *state); /* it left the stack */
+    void (*hear)(Screens *screens, void *state, const Event *event); /* while on top */
+} Screen;
+
+extern const Screen screen_beat, screen_calibration, screen_dialog, screen_loading, screen_pause, screen_play,
+    screen_rebind, screen_results, screen_sandbox, screen_search, screen_settings, screen_song, screen_typing;
+
+typedef struct Stack Stack;
+
+typedef struct {
+    char text[sizeof(Error)];
+    bool bad;
+    double until_s;
+} Toast;
+
+struct Screens {
+    Hub *hub;
+    const GameView *view;
+    const Settings *settings;
+    Ui *ui;
+    Stack *stack;
+    Toast toast;
+    Image cover;
+    int cover_serial;
+    uint64_t traced_layout;
+    int64_t deaf_until_us; /* input stamped before this is ignored */
+};
+
+/* The part of the stage that menus fill, between the margins and above the footer. */
+enum { PAGE_LEFT = THEME_MARGIN, PAGE_WIDTH = STAGE_WIDTH - 2 * THEME_MARGIN, PAGE_BOTTOM = 644 };

@@ -1,0 +1,74 @@
+#include "client/screens/screens.h"
+
+#include "client/screens/flow.h"
+#include "client/screens/menu_input.h"
+#include "client/screens/stack.h"
+#include "client/screens/toast.h"
+#include "client/screens/trace.h"
+#include "common/base/clock.h"
+
+static void finish_pass(Screens *screens)
+{
+    static const Sound sounds[] = {[UI_CUE_MOVE] = SOUND_MENU_MOVE,
+                                   [UI_CUE_ACCEPT] = SOUND_MENU_ACCEPT,
+                                   [UI_CUE_BACK] = SOUND_MENU_BACK};
+    UiRequests requests = ui_end(screens->ui);
+    if (requests.cue != UI_CUE_NONE) HUB_POST(screens->hub, REQUEST_SOUND, .sound = sounds[requests.cue]);
+    if (requests.copy) HUB_POST(screens->hub, REQUEST_COPY, .text = requests.copy);
+    if (requests.paste) HUB_POST(screens->hub, REQUEST_PASTE);
+}
+
+static void hear(void *context, const Event *event)
+{
+    Screens *screens = context;
+    stack_hear(screens, event);
+    flow_follow(screens, event);
+    MenuInput input;
+    if (!menu_input_from(event, screens->ui->device, &input)) return;
+    if (event->type != NEWS_INPUT || event->input.clock_us >= screens->deaf_until_us) {
+        ui_begin_input(screens->ui, &input.ui);
+        stack_run_input(screens);
+        finish_pass(screens);
+    }
+    screens->traced_layout = 0;
+    trace_input(screens, &input.ui);
+}
+
+Screens *screens_new(const ScreensOpts *opts, Error *err)
+{
+    Ui *ui = ui_new(err);
+    if (!ui) return NULL;
+    Screens *screens = NEW(Screens);
+    *screens = (Screens){.hub = opts->hub,
+                         .view = hub_view(opts->hub),
+                         .settings = opts->settings,
+                         .ui = ui,
+                         .stack = stack_new()};
+    stack_open(screens, &screen_search);
+    hub_subscribe(opts->hub, hear, screens);
+    return screens;
+}
+
+void screens_free(Screens *screens)
+{
+    if (!screens) return;
+    image_release(&screens->cover);
+    stack_free(screens->stack);
+    ui_free(screens->ui);
+    free(screens);
+}
+
+void screens_draw(Screens *screens, int width_px, int height_px, int64_t clock_us)
+{
+    if (width_px <= 0 || height_px <= 0) return;
+    const SongView *song = &screens->view->song;
+    if (song->ready && song->cover_serial != screens->cover_serial) {
+        screens->cover_serial = song->cover_serial;
+        image_set(&screens->cover, &song->cover);
+    }
+    ui_begin_frame(screens->ui, width_px, height_px, (double)clock_us / US_PER_SECOND);
+    stack_draw(screens);
+    toast_draw(screens);
+    finish_pass(screens);
+    trace_layout(screens);
+}

@@ -1,0 +1,7 @@
+/* search_cards.h: the column beside the search: what is wrong, what can be installed, and tips. */
+#pragma once
+
+#include "client/screens/screen.h"
+
+/* The most pressing come first, and those that do not fit are left out. */
+void search_cards(Screens *screens, Box column);

@@ -1,0 +1,186 @@
+/* A loaded song: what it is like, how to play it, and how it went before. */
+#include "client/screens/advice.h"
+#include "client/screens/flow.h"
+#include "client/screens/page.h"
+#include "client/screens/setting_widget.h"
+#include "client/screens/song_art.h"
+#include "client/screens/song_list.h"
+#include "client/screens/stack.h"
+#include "client/screens/verdict.h"
+#include "common/base/clock.h"
+
+enum {
+    COVER = 176,
+    TOP = 48,
+    PROFILE_TOP = 250,
+    LOWER_TOP = 400,
+    LEFT_WIDTH = 660,
+    RUN_HEIGHT = 36,
+    RUN_STEP = 41
+};
+
+static const float DOUBTFUL_CONFIDENCE = 0.5F;
+
+typedef struct {
+    bool previewing;
+    Scroll scroll;
+} Song;
+
+static void show(Screens *screens, void *state)
+{
+    ((Song *)state)->previewing = false;
+    if (!screens->ui->focus) ui_focus(screens->ui, "Play");
+}
+
+static void draw_title(Screens *screens, Box box)
+{
+    Ui *ui = screens->ui;
+    const SongView *song = &screens->view->song;
+    const Level *level = song->level;
+    TypeStyle title = {.size = THEME_TITLE,
+                       .face = FACE_BOLD,
+                       .colour = THEME_WHITE,
+                       .halo = THEME_NIGHT,
+                       .max_width = box.w};
+    type_draw(ui->type, (Point){box.x, box.y + 24}, song->ref.title, title);
+    type_draw(
+        ui->type, (Point){box.x, box.y + 70},
+        song->ref.artist[0] ? song->ref.artist : advice_source_name(song->ref.source),
+        (TypeStyle){.size = THEME_LARGE, .colour = THEME_MUTED, .halo = THEME_NIGHT, .max_width = box.w});
+    Figure tempo = {"Free"};
+    Figure meter = {"–"};
+    if (level->tempo_bpm > 0) FORMAT(tempo.text, "%.0f BPM", level->tempo_bpm);
+    if (level->tempo_bpm > 0) FORMAT(meter.text, "%d", level->meter);
+    Point at = {box.x, box.y + 132};
+    decor_figure(ui, at, "TEMPO", tempo.text, THEME_CYAN);
+    decor_figure(ui, (Point){at.x + 160, at.y}, "BEATS A BAR", meter.text, THEME_TEXT);
+    decor_figure(ui, (Point){at.x + 320, at.y}, "LENGTH", format_duration(level->duration_ms / 1000.0).text,
+                 THEME_TEXT);
+    decor_figure(ui, (Point){at.x + 450, at.y}, "MOVES", format_score((int64_t)level->objects.count).text,
+                 THEME_TEXT);
+    const char *warning = level->objects.count == 0 ? "This song gives nothing to play."
+                          : level->tempo_bpm <= 0   ? "No steady beat: moves follow the notes."
+                          : song->timeline->confidence < DOUBTFUL_CONFIDENCE
+                              ? "The beat was hard to hear. Check it below."
+                              : "";
+    type_draw(ui->type, (Point){box_right(box), at.y + 30}, warning,
+              STYLE_SMALL(THEME_GOLD, .align = ALIGN_RIGHT, .halo = THEME_NIGHT));
+}
+
+static void choices(Screens *screens, Box box)
+{
+    static const SettingControl mode = {.key = "game.mode", .label = "Mode"};
+    static const SettingControl difficulty = {.key = "game.difficulty", .label = "Difficulty"};
+    Ui *ui = screens->ui;
+    Box extras = {box.x, box_bottom(box) - WIDGET_HEIGHT, box.w, WIDGET_HEIGHT};
+    Box play = {box.x, box.y + 2 * WIDGET_STEP + 4, box.w, extras.y - box.y - 2 * WIDGET_STEP - 16};
+    setting_widget(screens, (Box){box.x, box.y, box.w, WIDGET_HEIGHT}, &mode, false);
+    setting_widget(screens, (Box){box.x, box.y + WIDGET_STEP, box.w, WIDGET_HEIGHT}, &difficulty, false);
+    if (widget_main_button(ui, play, ICON_PLAY, "Play")) flow_play(screens);
+    if (widget_button(ui, box_column(extras, 0, 3, WIDGET_GAP), ICON_BEAT, "Fix the beat"))
+        stack_open(screens, &screen_beat);
+    if (widget_button(ui, box_column(extras, 1, 3, WIDGET_GAP), ICON_BOOK, "How to play"))
+        flow_teach(screens, (LevelMode)screens->settings->game.mode);
+    if (widget_button(ui, box_column(extras, 2, 3, WIDGET_GAP), ICON_EYE, "Autoplay"))
+        HUB_POST(screens->hub, REQUEST_RUN, .run = {.kind = RUN_AUTOPLAY});
+}
+
+static void past_run(Screens *screens, Box row, const PastRun *run, const char *name)
+{
+    Ui *ui = screens->ui;
+    UiState state = run->has_replay ? ui_target(ui, row, (UiTargetOpts){.name = name}) : (UiState){0};
+    float y = box_centre(row).y;
+    decor_control(ui, row, state.light);
+    type_draw(ui->type, (Point){row.x + 26, y}, run->rank,
+              STYLE_BODY(verdict_rank_colour(run->rank), .face = FACE_DISPLAY, .align = ALIGN_CENTRE));
+    type_draw(ui->type, (Point){row.x + 52, y}, format_score(run->score).text,
+              STYLE_SMALL(THEME_TEXT, .face = FACE_BOLD));
+    type_draw(ui->type, (Point){row.x + 160, y}, format_percent(run->accuracy).text,
+              STYLE_SMALL(THEME_MUTED));
+    const char *age = run->id == screens->view->song.best.id ? "best" : NULL;
+    Figure since = format_age(clock_wall_us() / US_PER_SECOND - run->played_at_s);
+    type_draw(ui->type, (Point){box_right(row) - 44, y}, age ? age : since.text,
+              STYLE_SMALL(age ? THEME_GOLD : THEME_MUTED, .align = ALIGN_RIGHT));
+    if (run->has_replay) icon_draw(ui->canvas, ICON_PLAY, (Point){box_right(row) - 22, y}, 16, THEME_CYAN);
+    if (ui_activated(ui, state))
+        HUB_POST(screens->hub, REQUEST_RUN, .run = {.kind = RUN_REPLAY, .replay_id = run->id});
+}
+
+static void past_runs(Screens *screens, Scroll *scroll, Box box)
+{
+    const SongView *song = &screens->view->song;
+    const PastRun *runs[PAST_RUNS_MAX + 1];
+    int count = 0;
+    if (song->best.id != 0) runs[count++] = &song->best;
+    for (int i = 0; i < song->recent_count; i++)
+        if (song->recent[i].id != song->best.id) runs[count++] = &song->recent[i];
+    float top = scroll_begin(screens->ui, scroll, box, (float)(count * RUN_STEP - (RUN_STEP - RUN_HEIGHT)));
+    for (int i = 0; i < count; i++) {
+        char name[32];
+        FORMAT(name, "Replay %d", i + 1);
+        past_run(screens, (Box){box.x, top + (float)(i * RUN_STEP), box.w, RUN_HEIGHT}, runs[i], name);
+    }
+    scroll_end(screens->ui, scroll);
+}
+
+static void records(Screens *screens, Song *state, Box panel)
+{
+    static const SettingControl ghost = {.key = "game.ghost", .label = "Race the ghost of your best"};
+    Ui *ui = screens->ui;
+    const SongView *song = &screens->view->song;
+    Box inside = box_inset(panel, 22, 18);
+    decor_panel(ui, panel, THEME_GOLD);
+    type_draw(ui->type, (Point){inside.x, inside.y + 16}, "YOUR BEST", STYLE_CAPTION(THEME_GOLD));
+    if (song->best.id == 0 && song->recent_count == 0) {
+        Point middle = box_centre(panel);
+        type_draw(ui->type, middle, "No score yet", STYLE_LARGE(THEME_TEXT, .align = ALIGN_CENTRE));
+        type_draw(ui->type, (Point){middle.x, middle.y + 36}, "Set one, then race its ghost.",
+                  STYLE_SMALL(THEME_MUTED, .align = ALIGN_CENTRE));
+        return;
+    }
+    type_draw(ui->type, (Point){box_right(inside), inside.y + 16}, format_score(song->best.score).text,
+              decor_neon(THEME_TITLE, THEME_GOLD, ALIGN_RIGHT));
+    setting_widget(screens, (Box){inside.x, inside.y + 46, inside.w, RUN_HEIGHT}, &ghost, false);
+    past_runs(screens, &state->scroll,
+              (Box){inside.x, inside.y + 46 + RUN_STEP + 4, inside.w, inside.h - 50 - RUN_STEP});
+}
+
+static void favourite(Screens *screens, Box box)
+{
+    Ui *ui = screens->ui;
+    const SongRef *song = &screens->view->song.ref;
+    UiState state =
+        ui_target(ui, box, (UiTargetOpts){.name = song->favourite ? "Starred" : "Star", .key = "star"});
+    decor_control(ui, box, state.light);
+    icon_draw(ui->canvas, song->favourite ? ICON_STAR_FULL : ICON_STAR, box_centre(box), 24,
+              song->favourite ? THEME_GOLD : THEME_TEXT);
+    if (ui_activated(ui, state)) song_toggle_favourite(screens, song);
+}
+
+static void run(Screens *screens, void *state)
+{
+    Song *song = state;
+    Ui *ui = screens->ui;
+    page_shade(screens);
+    if (!screens->view->song.ready) return;
+    /* Not when the screen opens: a song from the command line goes straight on to its run. */
+    if (ui->enabled && !song->previewing && canvas_is_drawing(ui->canvas)) {
+        HUB_POST(screens->hub, REQUEST_PREVIEW, .preview = {.from_s = -1});
+        song->previewing = true;
+    }
+    float right = PAGE_LEFT + PAGE_WIDTH;
+    float records_left = PAGE_LEFT + LEFT_WIDTH + 24;
+    song_art_cover(screens, (Box){PAGE_LEFT + 2, TOP, COVER, COVER});
+    draw_title(screens, (Box){PAGE_LEFT + COVER + 36, TOP, PAGE_WIDTH - COVER - 36 - 72, COVER});
+    choices(screens, (Box){PAGE_LEFT, LOWER_TOP, LEFT_WIDTH, PAGE_BOTTOM - LOWER_TOP});
+    records(screens, song, (Box){records_left, LOWER_TOP, right - records_left, PAGE_BOTTOM - LOWER_TOP});
+    favourite(screens, (Box){right - 52, TOP, 52, 52});
+    song_art_profile(screens, (Box){PAGE_LEFT, PROFILE_TOP, PAGE_WIDTH, LOWER_TOP - PROFILE_TOP - 20});
+    Footer footer = page_footer(screens);
+    footer_hint(&footer, UI_ACCEPT, "Choose");
+    if (footer_action(&footer, UI_MARK, "Favourite"))
+        song_toggle_favourite(screens, &screens->view->song.ref);
+    if (footer_action(&footer, UI_BACK, "Back")) flow_leave_song(screens);
+}
+
+const Screen screen_song = {.name = "song", .state_size = sizeof(Song), .run = run, .show = show};

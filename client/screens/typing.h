@@ -1,0 +1,13 @@
+/* typing.h: text entry for every device: a field, and for a gamepad the keyboard that opens over it. */
+#pragma once
+
+#include "client/screens/screen.h"
+#include "client/ui/text_field.h"
+
+typedef struct {
+    TextEdit edit;
+    bool entered; /* on the screen's keyboard, and not yet reported */
+} Entry;
+
+/* Returns whether the player finished typing. The entry and the options' strings must outlive the call. */
+bool typing_field(Screens *screens, Box box, Entry *entry, TextFieldOpts opts);

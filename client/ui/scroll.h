@@ -1,0 +1,15 @@
+/* scroll.h: an area that shows part of something taller, and follows the focus, the wheel and its bar. */
+#pragma once
+
+#include "client/ui/ui.h"
+
+typedef struct {
+    float offset, goal;
+    float height; /* of the content */
+    Box view;
+} Scroll; /* zeroed, it is at the top */
+
+/* Returns the y at which the content starts. A screen has at most one such area. */
+float scroll_begin(Ui *ui, Scroll *scroll, Box view, float content_height);
+bool scroll_shows(const Scroll *scroll, Box box);
+void scroll_end(Ui *ui, Scroll *scroll);

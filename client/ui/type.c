@@ -1,0 +1,229 @@
+#include "client/ui/type.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "client/ui/atlas.h"
+#include "client/ui/shaper.h"
+#include "common/base/maths.h"
+#include "common/base/memory.h"
+
+static const float CAPITAL_HEIGHT_EM = 0.66F;
+static const float CAPTION_SPACING_EM = 0.14F;
+static const float LINE_HEIGHT_EM = 1.4F;
+static const char ELLIPSIS[] = "…";
+
+struct Type {
+    Canvas *canvas;
+    Fonts *fonts;
+    Shaper *shaper;
+    Atlas *atlas;
+};
+
+Type *type_new(Canvas *canvas, Error *err)
+{
+    Fonts *fonts = fonts_new(err);
+    if (!fonts) return NULL;
+    Type *type = NEW(Type);
+    *type = (Type){canvas, fonts, shaper_new(fonts), atlas_new(fonts, canvas)};
+    return type;
+}
+
+void type_free(Type *type)
+{
+    if (!type) return;
+    atlas_free(type->atlas);
+    shaper_free(type->shaper);
+    fonts_free(type->fonts);
+    free(type);
+}
+
+static uint16_t size_px(const Type *type, const TypeStyle *style)
+{
+    return (uint16_t)MAX(lroundf((float)style->size * canvas_scale(type->canvas)), 1);
+}
+
+/* In stage units: the nearest size that is whole pixels. */
+static float em(const Type *type, const TypeStyle *style)
+{
+    return (float)size_px(type, style) / canvas_scale(type->canvas) * (1 + style->swell);
+}
+
+static float advance_em(const ShapedGlyph *glyph, const TypeStyle *style)
+{
+    return glyph->advance + (style->face == FACE_CAPTION && glyph->advance > 0 ? CAPTION_SPACING_EM : 0);
+}
+
+static const ShapedLine *shape(Type *type, const char *text, size_t bytes, const TypeStyle *style)
+{
+    return shaper_line(type->shaper, text, bytes, style->face != FACE_REGULAR);
+}
+
+static float glyphs_width(const Type *type, const ShapedGlyph *glyphs, int count, const TypeStyle *style)
+{
+    float width_em = 0;
+    for (int i = 0; i < count; i++) width_em += advance_em(&glyphs[i], style);
+    return width_em * em(type, style);
+}
+
+float type_width(Type *type, const char *text, TypeStyle style)
+{
+    const ShapedLine *line = shape(type, text, strlen(text), &style);
+    return glyphs_width(type, line->glyphs, line->count, &style);
+}
+
+static AtlasGlyph look_up(Type *type, const ShapedGlyph *glyph, const TypeStyle *style, bool halo)
+{
+    return atlas_glyph(type->atlas, (AtlasKey){.id = glyph->id,
+                                               .size_px = size_px(type, style),
+                                               .face = glyph->face,
+                                               .slanted = style->face == FACE_DISPLAY,
+                                               .halo = halo});
+}
+
+static Colour shade_at(const TypeStyle *style, float height_em)
+{
+    if (style->lower.a <= 0) return style->colour;
+    return colour_blend(style->lower, style->colour, unit_clamp(height_em / CAPITAL_HEIGHT_EM));
+}
+
+static void draw_layer(Type *type, Point at, const ShapedGlyph *glyphs, int count, const TypeStyle *style,
+                       bool halo)
+{
+    float zoom = 1 + style->swell;
+    float em_px = (float)size_px(type, style) * zoom;
+    Point pen = canvas_to_pixels(type->canvas, at);
+    pen.y = roundf(pen.y + em_px * CAPITAL_HEIGHT_EM / 2);
+    for (const ShapedGlyph *glyph = glyphs; glyph < glyphs + count; glyph++) {
+        AtlasGlyph kept = look_up(type, glyph, style, halo);
+        Box ink = {kept.pixels.x * zoom, kept.pixels.y * zoom, kept.pixels.w * zoom, kept.pixels.h * zoom};
+        CanvasSprite sprite = {.pixels = {roundf((pen.x + glyph->x * em_px) * 2) / 2 + ink.x,
+                                          pen.y - roundf(glyph->y * em_px) + ink.y, ink.w, ink.h},
+                               .source = kept.source,
+                               .top = halo ? style->halo : shade_at(style, -ink.y / em_px),
+                               .bottom = halo ? style->halo : shade_at(style, -box_bottom(ink) / em_px)};
+        if (ink.w > 0) canvas_sprite(type->canvas, atlas_texture(type->atlas), &sprite);
+        pen.x += advance_em(glyph, style) * em_px;
+    }
+}
+
+/* Writes as much of the line's beginning as fits, and an ellipsis, to out. Returns the number of glyphs. */
+static int shorten(Type *type, const ShapedLine *line, ShapedGlyph ellipsis, const TypeStyle *style,
+                   ShapedGlyph *out)
+{
+    float room_em = style->max_width / em(type, style) - advance_em(&ellipsis, style);
+    int kept = 0;
+    for (; kept + 1 < line->count; kept++) {
+        room_em -= advance_em(&line->glyphs[line->right_to_left ? line->count - 1 - kept : kept], style);
+        if (room_em < 0) break;
+    }
+    const ShapedGlyph *first = line->right_to_left ? line->glyphs + line->count - kept : line->glyphs;
+    memcpy(out + line->right_to_left, first, (size_t)kept * sizeof *out);
+    out[line->right_to_left ? 0 : kept] = ellipsis;
+    return kept + 1;
+}
+
+static float draw_bytes(Type *type, Point at, const char *text, size_t bytes, const TypeStyle *style)
+{
+    ShapedGlyph shortened[SHAPER_BYTES_MAX];
+    ShapedGlyph ellipsis = shape(type, ELLIPSIS, sizeof ELLIPSIS - 1, style)->glyphs[0];
+    const ShapedLine *line = shape(type, text, bytes, style);
+    const ShapedGlyph *glyphs = line->glyphs;
+    int count = line->count;
+    if (style->max_width > 0 && glyphs_width(type, glyphs, count, style) > style->max_width) {
+        count = shorten(type, line, ellipsis, style, shortened);
+        glyphs = shortened;
+    }
+    float width = glyphs_width(type, glyphs, count, style);
+    if (!canvas_is_drawing(type->canvas) || style->colour.a <= 0) return width;
+    at.x -= width * (float)style->align / 2;
+    if (style->halo.a > 0) draw_layer(type, at, glyphs, count, style, true);
+    draw_layer(type, at, glyphs, count, style, false);
+    return width;
+}
+
+float type_draw(Type *type, Point at, const char *text, TypeStyle style)
+{
+    return draw_bytes(type, at, text, strlen(text), &style);
+}
+
+/* The bytes of text that make its first line: up to a newline, else a space, else any character. */
+static size_t first_line_bytes(Type *type, const char *text, float width, const TypeStyle *style)
+{
+    size_t bytes = MIN(strcspn(text, "\n"), SHAPER_BYTES_MAX);
+    const ShapedLine *line = shape(type, text, bytes, style);
+    float advances_em[SHAPER_BYTES_MAX] = {0}; /* in typing order, whichever way the script runs */
+    for (int i = 0; i < line->count; i++)
+        advances_em[line->glyphs[i].byte] += advance_em(&line->glyphs[i], style);
+    float room_em = width / em(type, style);
+    size_t last_space = 0;
+    for (size_t i = 0; i < bytes; i++) {
+        if (text[i] == ' ') last_space = i;
+        room_em -= advances_em[i];
+        if (room_em < 0 && i > 0 && advances_em[i] > 0) return last_space > 0 ? last_space : i;
+    }
+    return bytes;
+}
+
+float type_paragraph(Type *type, Box box, const char *text, TypeStyle style)
+{
+    float step = (float)style.size * LINE_HEIGHT_EM;
+    float height = 0;
+    style.max_width = box.w + 1;
+    while (*text && height + step <= box.h) {
+        bool last = height + 2 * step > box.h;
+        size_t bytes = last ? strlen(text) : first_line_bytes(type, text, box.w, &style);
+        Point at = {box.x + box.w * (float)style.align / 2, box.y + height + step / 2};
+        draw_bytes(type, at, text, bytes, &style);
+        height += step;
+        text += bytes;
+        if (*text == ' ' || *text == '\n') text++;
+    }
+    return height;
+}
+
+float type_paragraph_height(Type *type, float width, const char *text, TypeStyle style)
+{
+    style.colour.a = 0;
+    return type_paragraph(type, (Box){.w = width, .h = STAGE_HEIGHT}, text, style);
+}
+
+void type_prepare(Type *type, const char *characters, TypeStyle style)
+{
+    const ShapedLine *line = shape(type, characters, strlen(characters), &style);
+    for (int i = 0; i < line->count; i++) {
+        look_up(type, &line->glyphs[i], &style, false);
+        look_up(type, &line->glyphs[i], &style, true);
+    }
+}
+
+float type_caret_x(Type *type, const char *text, size_t byte, TypeStyle style)
+{
+    const ShapedLine *line = shape(type, text, strlen(text), &style);
+    int nearest = -1; /* the glyph of the last character that starts at or before byte */
+    for (int i = 0; i < line->count; i++)
+        if (line->glyphs[i].byte <= byte &&
+            (nearest < 0 || line->glyphs[i].byte > line->glyphs[nearest].byte))
+            nearest = i;
+    if (nearest < 0) return 0;
+    bool after = line->glyphs[nearest].byte < byte;
+    return glyphs_width(type, line->glyphs, nearest + (after != line->glyphs[nearest].right_to_left), &style);
+}
+
+size_t type_caret_byte(Type *type, const char *text, float x, TypeStyle style)
+{
+    size_t best = strlen(text);
+    float best_distance = fabsf(type_caret_x(type, text, best, style) - x);
+    const ShapedLine *line = shape(type, text, best, &style);
+    float left = 0;
+    for (const ShapedGlyph *glyph = line->glyphs; glyph < line->glyphs + line->count; glyph++) {
+        float right = left + glyphs_width(type, glyph, 1, &style);
+        float distance = fabsf((glyph->right_to_left ? right : left) - x);
+        if (distance < best_distance) {
+            best_distance = distance;
+            best = glyph->byte;
+        }
+        left = right;
+    }
+    return best;
+}

@@ -1,0 +1,174 @@
+#include "client/ui/ui.h"
+
+#include <string.h>
+
+#include "client/ui/fingerprint.h"
+#include "client/ui/navigation.h"
+#include "common/base/maths.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+
+static const double DOUBLE_CLICK_S = 0.4;
+static const double LIGHT_UP_S = 0.09;
+static const double LIGHT_DOWN_S = 0.18;
+
+Ui *ui_new(Error *err)
+{
+    Ui *ui = NEW(Ui);
+    ui->canvas = canvas_new(err);
+    ui->type = ui->canvas ? type_new(ui->canvas, err) : NULL;
+    if (ui->type) return ui;
+    ui_free(ui);
+    return NULL;
+}
+
+void ui_free(Ui *ui)
+{
+    if (!ui) return;
+    type_free(ui->type);
+    canvas_free(ui->canvas);
+    free(ui);
+}
+
+static void begin_pass(Ui *ui, UiInput input, float elapsed_s)
+{
+    ui->input = input;
+    ui->elapsed_s = elapsed_s;
+    ui->requests = (UiRequests){0};
+    ui->target_count = 0;
+    ui->enabled = true;
+    ui->moving = false;
+}
+
+void ui_begin_frame(Ui *ui, int width_px, int height_px, double clock_s)
+{
+    begin_pass(ui, (UiInput){0}, (float)CLAMP(clock_s - ui->clock_s, 0, 1));
+    ui->clock_s = clock_s;
+    if (ui->lit != ui->focus) {
+        ui->fading = ui->lit;
+        ui->lit = ui->focus;
+        ui->lit_s = clock_s;
+    }
+    canvas_begin(ui->canvas, width_px, height_px);
+}
+
+void ui_begin_input(Ui *ui, const UiInput *input)
+{
+    begin_pass(ui, *input, 0);
+    ui->device = input->device;
+    if (input->action < UI_POINTER_MOVE || input->action > UI_POINTER_UP) return;
+    Point pointer = canvas_from_pixels(ui->canvas, input->pixels);
+    if (hypotf(pointer.x - ui->pointer.x, pointer.y - ui->pointer.y) > 4) ui->clicks = 0;
+    ui->pointer = pointer;
+    if (input->action != UI_POINTER_DOWN) return;
+    ui->pressed = 0;
+    ui->clicks = ui->clock_s - ui->clicked_s < DOUBLE_CLICK_S ? ui->clicks + 1 : 1;
+    ui->clicked_s = ui->clock_s;
+}
+
+UiRequests ui_end(Ui *ui)
+{
+    const UiTarget *from = ui_focused_target(ui);
+    const UiTarget *to = navigation_next(ui->targets, ui->target_count, from, &ui->input);
+    if (to && to != from && ui->enabled) {
+        if (from) ui->requests.cue = UI_CUE_MOVE;
+        ui->focus = to->id;
+        ui->reveal = true;
+    }
+    if (ui->input.action == UI_POINTER_UP) ui->pressed = 0;
+    ui->enabled = true;
+    canvas_end(ui->canvas);
+    return ui->requests;
+}
+
+bool ui_take(Ui *ui, UiAction action)
+{
+    if (!ui->enabled || ui->input.action != action) return false;
+    ui->input.action = UI_NOTHING;
+    return true;
+}
+
+bool ui_is_pointing_at(const Ui *ui, Box box)
+{
+    return ui->enabled && ui->device == UI_MOUSE && box_holds(box, ui->pointer) &&
+           (!ui->view || box_holds(*ui->view, ui->pointer));
+}
+
+void ui_ease(const Ui *ui, float *value, float goal, float half_life_s)
+{
+    *value = blend(goal, *value, exp2f(-ui->elapsed_s / half_life_s));
+}
+
+UiId ui_id(const char *key)
+{
+    return fingerprint(key, strlen(key), 0);
+}
+
+void ui_focus(Ui *ui, const char *key)
+{
+    ui->focus = ui_id(key);
+    ui->reveal = true;
+}
+
+bool ui_has_focus(const Ui *ui, const char *key)
+{
+    return ui->enabled && ui->focus == ui_id(key);
+}
+
+const UiTarget *ui_focused_target(const Ui *ui)
+{
+    for (int i = 0; i < ui->target_count; i++)
+        if (ui->targets[i].id == ui->focus) return &ui->targets[i];
+    return NULL;
+}
+
+static void add_target(Ui *ui, UiId id, Box box, const UiTargetOpts *opts)
+{
+    if (ui->target_count == UI_TARGETS_MAX) return;
+    UiTarget *target = &ui->targets[ui->target_count++];
+    target->id = id;
+    target->box = box;
+    target->pointer_only = opts->pointer_only;
+    target->scrolls = ui->view != NULL;
+    target->hidden = ui->view && !box_holds(*ui->view, box_centre(box));
+    text_copy(target->name, sizeof target->name, opts->name);
+}
+
+static float light_of(const Ui *ui, UiId id)
+{
+    double age_s = ui->clock_s - ui->lit_s;
+    if (id == ui->lit) return unit_clamp((float)(0.4 + age_s / LIGHT_UP_S));
+    return id == ui->fading ? unit_clamp((float)(0.6 - age_s / LIGHT_DOWN_S)) : 0;
+}
+
+static bool take_accept(Ui *ui, const UiTargetOpts *opts)
+{
+    bool space = ui->input.action == UI_TEXT && text_equal(ui->input.text, " ") && !opts->typed_into;
+    return ui_take(ui, space ? UI_TEXT : UI_ACCEPT);
+}
+
+UiState ui_target(Ui *ui, Box box, UiTargetOpts opts)
+{
+    if (!ui->enabled) return (UiState){0};
+    UiId id = ui_id(opts.key ? opts.key : opts.name);
+    UiAction action = ui->input.action;
+    bool pointed_at = ui_is_pointing_at(ui, box);
+    add_target(ui, id, box, &opts);
+    if (pointed_at && action == UI_POINTER_DOWN) ui->pressed = id;
+    bool hovered = pointed_at && action == UI_POINTER_MOVE && !ui->pressed && !opts.typed_into;
+    UiState state = {
+        .dragged = ui->pressed == id && (action == UI_POINTER_DOWN || action == UI_POINTER_MOVE),
+        .clicked = ui->pressed == id && action == UI_POINTER_UP && pointed_at,
+        .light = opts.pointer_only ? (float)pointed_at : light_of(ui, id),
+    };
+    if ((hovered || state.dragged) && !opts.pointer_only) ui->focus = id;
+    state.focused = ui->focus == id;
+    state.accepted = state.focused && take_accept(ui, &opts);
+    return state;
+}
+
+bool ui_activated(Ui *ui, UiState state)
+{
+    if (state.clicked || state.accepted) ui->requests.cue = UI_CUE_ACCEPT;
+    return state.clicked || state.accepted;
+}
