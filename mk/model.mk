@@ -49,3 +49,12 @@ $(MODEL)/recorded.done: | $(MODEL)/packages bridge
 
 $(MODEL)/round1.bin: $(MODEL)/rendered.done $(MODEL)/recorded.done
 	$(MODEL_PYTHON) $(TRAINING)/train.py $(MODEL) $@ --steps 7000 --rate 0.01
+
+# For the benchmarks: songs with known beats and sections, and a peer that Debian 12 does not have.
+build/rendered:
+	$(PYTHON) $(TRAINING)/held_out.py $@.partial
+	mv $@.partial $@
+
+build/librosa:
+	if command -v micromamba >/dev/null; then micromamba create -qy -p $(abspath $@) -c conda-forge librosa; \
+	else $(PYTHON) -m venv $@ && $@/bin/pip install --quiet librosa; fi || { rm -rf $@; exit 1; }
