@@ -1,5 +1,6 @@
 #include "server/sources/index.h"
 
+#include "common/base/hash.h"
 #include "common/base/maths.h"
 #include "server/sources/match.h"
 #include "server/sources/words.h"
@@ -70,12 +71,14 @@ static bool put_spellings(Database *db, const char *word, Error *err)
     return ok;
 }
 
-static char *letters_of(const char *text)
+/* A whole name as one token. One with no words, such as "!!!", goes by its digest. */
+static char *token_of(const char *name)
 {
-    TextList words = words_of(text);
-    char *letters = words_join(&words, "");
+    TextList words = words_of(name);
+    char *token = words.count ? words_join(&words, "") : memory_alloc(HASH_HEX_SIZE, 1);
+    if (!words.count && *name) hash_bytes(name, strlen(name), token);
     text_list_release(&words);
-    return letters;
+    return token;
 }
 
 static bool put_words(Database *db, int64_t key, const Track *track, Error *err)
@@ -87,7 +90,7 @@ static bool put_words(Database *db, int64_t key, const Track *track, Error *err)
     LIST_EACH(word, &all)
         if (!words_contain(&words, *word)) LIST_PUSH(&words, *word);
 
-    char *title = letters_of(match_title_parts(track->title).name), *artist = letters_of(track->artist);
+    char *title = token_of(match_title_parts(track->title).name), *artist = token_of(track->artist);
     char *joined = words_join(&words, " ");
     bool ok =
         DATABASE_RUN(db, err, "INSERT INTO words (rowid, text) VALUES (?, '=' || ? || ' @' || ? || ' ' || ?)",
@@ -216,28 +219,36 @@ static bool list_all(Hits *hits, Error *err)
     return rows_end(&rows, err);
 }
 
-static bool find_words(Hits *hits, const TextList *all_words, Error *err)
+static bool find_whole_names(Hits *hits, const char *query, Error *err)
 {
-    TextList words = {.items = all_words->items, .count = MIN(all_words->count, MOST_QUERY_WORDS)};
-    return take_matches(hits, expression_of("\"=", all_words, "", "\""), err) &&
-           take_matches(hits, expression_of("\"@", all_words, "", "\""), err) &&
-           take_matches(hits, expression_of("\"", &words, "\" AND \"", "\""), err) &&
-           take_matches(hits, expression_of("\"", &words, "\"* AND \"", "\"*"), err) &&
-           (hits->keys.count > 0 || take_typo_matches(hits, &words, err));
+    char *token = token_of(query);
+    bool ok = take_matches(hits, text_format("\"=%s\"", token), err) &&
+              take_matches(hits, text_format("\"@%s\"", token), err);
+    free(token);
+    return ok;
+}
+
+static bool find_words(Hits *hits, const char *query, Error *err)
+{
+    TextList all = words_of(query), words = {.items = all.items, .count = MIN(all.count, MOST_QUERY_WORDS)};
+    bool ok =
+        words.count == 0 || (take_matches(hits, expression_of("\"", &words, "\" AND \"", "\""), err) &&
+                             take_matches(hits, expression_of("\"", &words, "\"* AND \"", "\"*"), err) &&
+                             (hits->keys.count > 0 || take_typo_matches(hits, &words, err)));
+    text_list_release(&all);
+    return ok;
 }
 
 bool index_search(Database *db, const char *query, SourceSet sources, int page, SourcePage *out, Error *err)
 {
     Hits hits = {.db = db, .sources = sources, .skipped = (size_t)page * INDEX_PAGE_TRACKS, .page = out};
-    TextList words = words_of(query);
     bool ok = true;
     if (!*query) {
         ok = list_all(&hits, err);
-    } else if (words.count > 0 && page <= INDEX_DEEPEST_SEARCH_PAGE) {
-        ok = find_words(&hits, &words, err);
+    } else if (page <= INDEX_DEEPEST_SEARCH_PAGE) {
+        ok = find_whole_names(&hits, query, err) && find_words(&hits, query, err);
         out->has_more &= page < INDEX_DEEPEST_SEARCH_PAGE;
     }
-    text_list_release(&words);
     LIST_RELEASE(&hits.keys);
     return ok;
 }

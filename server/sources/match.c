@@ -242,7 +242,8 @@ static bool has_other_number(const TextList *words, const TrackWords *other)
 
 static bool says_more(const TrackWords *track, const TrackWords *other)
 {
-    return has_other_version(&track->asides, &other->asides, &other->name) ||
+    return has_other_version(&track->artist, &other->artist, &other->asides) ||
+           has_other_version(&track->asides, &other->asides, &other->name) ||
            has_other_version(&track->name, &other->asides, &other->name) ||
            has_other_number(&track->name, other) || has_other_number(&track->asides, other);
 }

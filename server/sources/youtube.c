@@ -42,6 +42,7 @@ bool youtube_read_video(const json_t *entry, Track *out)
     out->duration_s = reply_seconds(entry, "duration");
     const char *channel = reply_text(entry, "channel");
     track_set_text(out->artist, *channel ? channel : reply_text(entry, "uploader"));
+    if (text_ends_with(out->artist, "VEVO")) out->artist[strlen(out->artist) - strlen("VEVO")] = '\0';
     /* YouTube names the channel that it makes for an artist "Artist - Topic", and gives its videos plain
      * titles. */
     if (text_ends_with(out->artist, " - Topic")) {

@@ -1,0 +1,111 @@
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "common/base/maths.h"
+#include "server/sources/track.h"
+
+static void any_subsonic_item_survives_its_id(void **state)
+{
+    (void)state;
+    for (int byte = 1; byte < 256; byte++) {
+        char item[] = {'a', (char)byte, '~', '4', '1', '\0'};
+        Track track;
+        TrackId parsed;
+        assert_true(track_init(&track, SOURCE_SUBSONIC, item));
+        assert_null(strpbrk(track.id, "/?#%& +\\"));
+        assert_true(track_id_parse(track.id, &parsed, NULL));
+        assert_int_equal(parsed.source, SOURCE_SUBSONIC);
+        assert_string_equal(parsed.item, item);
+    }
+}
+
+static void ids_cannot_name_files_or_urls(void **state)
+{
+    (void)state;
+    static const char *const refused[] = {
+        "",
+        "-",
+        "library",
+        "library-",
+        "napster-1",
+        "library-..~2F..~2Fsong.mp3",
+        "library-0123456789abcdef0123456",
+        "LIBRARY-0123456789abcdef01234567",
+        "youtube-short",
+        "youtube-aaaaaaaaa~26a",
+        "youtube-~61aaaaaaaaaa",
+        "archive-...0123456789ab",
+        "archive-a~2Fb.0123456789ab",
+        "archive-item",
+        "archive-item.0123456789aX",
+        "audius-..",
+        "audius-a~3Fb",
+        "subsonic-a~00b",
+        "subsonic-a~2fb",
+        "subsonic-a/b",
+        "subsonic-a~",
+        "upload-xyz",
+    };
+    for (size_t i = 0; i < COUNT_OF(refused); i++) {
+        TrackId parsed;
+        Error err;
+        if (track_id_parse(refused[i], &parsed, &err)) fail_msg("accepted %s", refused[i]);
+        assert_int_equal(err.code, ERROR_NOT_FOUND);
+    }
+}
+
+static void an_item_too_long_for_an_id_is_refused(void **state)
+{
+    (void)state;
+    char item[100] = {0};
+    memset(item, '/', sizeof item - 1);
+    Track track;
+    assert_false(track_init(&track, SOURCE_SUBSONIC, item));
+}
+
+static void text_is_repaired_trimmed_and_cut_between_characters(void **state)
+{
+    (void)state;
+    char field[TRACK_TEXT_SIZE], long_text[3 * 200 + 1] = {0};
+    track_set_text(field, " \tCaf\xE9\r\n  noir\x1B ");
+    assert_string_equal(field, "Caf\uFFFD noir");
+    for (int i = 0; i < 200; i++) memcpy(long_text + 3 * i, (char[]){'\xE5', '\xA4', '\x9C'}, 3);
+    track_set_text(field, long_text);
+    assert_int_equal(strlen(field), 255);
+}
+
+static void file_names_give_title_and_artist(void **state)
+{
+    (void)state;
+    static const char *const cases[][3] = {
+        {"a/03 - Ada - Night_Drive.mp3", "Ada", "Night Drive"},
+        {"07 Intro.flac", "", "Intro"},
+        {"12. Outro.ogg", "", "Outro"},
+        {"50 Cent - In Da Club.mp3", "50 Cent", "In Da Club"},
+        {"99 Luftballons.mp3", "", "99 Luftballons"},
+        {"1979.mp3", "", "1979"},
+        {"01.mp3", "", "01"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Track track = {0};
+        track_set_from_file_name(&track, cases[i][0]);
+        assert_string_equal(track.artist, cases[i][1]);
+        assert_string_equal(track.title, cases[i][2]);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_subsonic_item_survives_its_id),
+        cmocka_unit_test(ids_cannot_name_files_or_urls),
+        cmocka_unit_test(an_item_too_long_for_an_id_is_refused),
+        cmocka_unit_test(text_is_repaired_trimmed_and_cut_between_characters),
+        cmocka_unit_test(file_names_give_title_and_artist),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
