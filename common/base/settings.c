@@ -43,7 +43,7 @@ bool settings_suggest(Settings *settings, const char *key, const char *value, Er
 bool settings_assign(Settings *settings, const char *assignment, Error *err)
 {
     const char *equals = strchr(assignment, '=');
-    if (!equals) return error_set(err, ERROR_INVALID, "expected KEY=VALUE, not \"%.80s\"", assignment);
+    if (!equals) return error_set(err, ERROR_INVALID, "expected KEY=VALUE, with an equals sign");
     char *key = text_format("%.*s", (int)(equals - assignment), assignment);
     bool ok = settings_set(settings, key, equals + 1, err);
     free(key);
