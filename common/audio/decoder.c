@@ -129,7 +129,7 @@ static bool open_stream(Decoder *self, Error *err)
         return error_set(err, ERROR_NOT_AUDIO, "not audio: the file holds no samples");
     self->format = (AudioFormat){.rate_hz = self->converter.rate_hz,
                                  .channels = self->converter.layout.nb_channels,
-                                 .codec = avcodec_get_name(self->codec->codec_id)};
+                                 .stated_duration_s = demuxer_stated_duration_s(&self->demuxer)};
     return true;
 }
 

@@ -10,9 +10,9 @@ enum { DECODER_MAX_CHANNELS = 64 };
 typedef struct Decoder Decoder; /* used by one thread at a time */
 
 typedef struct {
-    int rate_hz;  /* of everything the decoder returns, even if the stream changes rate midway */
-    int channels; /* of decoder_next_block */
-    const char *codec;
+    int rate_hz;              /* of everything the decoder returns, even if the stream changes rate midway */
+    int channels;             /* of decoder_next_block */
+    double stated_duration_s; /* a header's word, or 0; only the count of frames is exact */
 } AudioFormat;
 
 typedef struct {

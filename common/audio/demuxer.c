@@ -1,5 +1,6 @@
 #include "common/audio/demuxer.h"
 
+#include <libavcodec/avcodec.h>
 #include <libavutil/intreadwrite.h>
 #include <stdio.h>
 
@@ -187,4 +188,14 @@ bool demuxer_read(Demuxer *demuxer, AVPacket *packet, Error *err)
     }
     av_packet_unref(packet);
     return true;
+}
+
+double demuxer_stated_duration_s(const Demuxer *demuxer)
+{
+    const AVStream *stream = demuxer->stream;
+    /* Programs that write plain samples to a pipe put any large number in the header. */
+    bool plain_samples = av_get_exact_bits_per_sample(stream->codecpar->codec_id) > 0;
+    if (plain_samples && demuxer->source->input.size_bytes == 0) return 0;
+    if (stream->duration > 0) return (double)stream->duration * av_q2d(stream->time_base);
+    return demuxer->format->duration > 0 ? (double)demuxer->format->duration / AV_TIME_BASE : 0;
 }

@@ -21,3 +21,6 @@ void demuxer_close(Demuxer *demuxer); /* accepts a zeroed demuxer */
 /* Replaces *packet with the audio's next. At the end, and past a cut or wrecked tail, its size is 0.
  * Fails only when the input does. */
 bool demuxer_read(Demuxer *demuxer, AVPacket *packet, Error *err);
+
+/* What a header says, or 0. Nothing is guessed from the bit rate. */
+double demuxer_stated_duration_s(const Demuxer *demuxer);

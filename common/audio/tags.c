@@ -63,18 +63,11 @@ static double guess_duration_s(Demuxer *demuxer, int64_t size_bytes)
     return bytes > 0 && audio_bytes > 0 ? duration_s * audio_bytes / bytes : 0;
 }
 
-static double stated_duration_s(const Demuxer *demuxer)
-{
-    if (demuxer->stream->duration > 0)
-        return (double)demuxer->stream->duration * av_q2d(demuxer->stream->time_base);
-    return demuxer->format->duration > 0 ? (double)demuxer->format->duration / AV_TIME_BASE : 0;
-}
-
 bool tags_read(const AudioInput *input, AudioTags *out, Error *err)
 {
     Demuxer demuxer;
     if (!demuxer_open(input, &demuxer, err)) return false;
-    *out = (AudioTags){.duration_s = stated_duration_s(&demuxer),
+    *out = (AudioTags){.duration_s = demuxer_stated_duration_s(&demuxer),
                        .media_type = audio_media_type(&demuxer),
                        .has_cover = find_cover(&demuxer) != NULL};
     copy_tag(&demuxer, "title", out->title);

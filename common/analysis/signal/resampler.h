@@ -1,10 +1,7 @@
 /* resampler.h: mono samples at any rate in, the same sound at ANALYSIS_RATE_HZ out, with no delay. */
 #pragma once
 
-#include <stddef.h>
-
-/* Borrows the samples for the call. */
-typedef void SampleSink(void *context, const float *samples, size_t count);
+#include "common/analysis/signal/sink.h"
 
 typedef struct Resampler Resampler; /* used by one thread at a time */
 

@@ -1,0 +1,13 @@
+/* detail.h: works out what only the Spotify format needs. The features must have their fine timbres. */
+#pragma once
+
+#include "common/analysis/features/features.h"
+
+/* Takes one confidence for each section. The result is for timeline->detail. */
+TimelineDetail *detail_new(const Features *features, const Timeline *timeline,
+                           const FloatList *boundary_confidences);
+
+/* Its parts. The caller releases the lists. */
+Tonality tonality_find(const Features *features, double start_s, double end_s);
+TatumList tatums_find(const Features *features, const Timeline *timeline);
+SegmentList segments_find(const Features *features, const Timeline *timeline); /* they cover the whole song */

@@ -1,0 +1,14 @@
+/* beats.h: finishing touches that the detectors share. */
+#pragma once
+
+#include "common/analysis/features/features.h"
+
+enum { FEWEST_BEATS = 4, USUAL_METER = 4 };
+
+/* Moves all beats by one amount, so that they sit on the attacks that most of them are near. */
+void beats_align(BeatList *beats, const Features *features, double reach_s);
+/* Sets the metre to 3 or 4 and numbers the beats, so that bars start where the bass hits and chords change.
+ */
+void beats_count_bars(Timeline *timeline, const Features *features);
+/* Lists half and double the tempo as the alternatives. */
+void beats_offer_octaves(Timeline *timeline);

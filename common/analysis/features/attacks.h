@@ -1,0 +1,16 @@
+/* attacks.h: times the starts of sounds to under a millisecond's step. A spectrum's window is 46 ms long, so
+ * this looks at the samples: it compares the energy just after each moment with that just before, in three
+ * bands. As in the FFT, each SIMD lane holds one frame. */
+#pragma once
+
+#include "common/analysis/features/features.h"
+#include "common/analysis/simd/simd.h"
+
+enum { ATTACK_WINDOW = 1024 };
+
+typedef struct {
+    /* Writes one attack for each of SIMD_MAX_LANES frames of ATTACK_WINDOW samples, MEL_HOP apart. */
+    void (*find)(const float *samples, Attack *attacks);
+} AttackKernel;
+
+SIMD_DECLARE(AttackKernel, attack_kernel);

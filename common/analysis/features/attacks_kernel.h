@@ -1,0 +1,93 @@
+/* attacks_kernel.h: the one source of attacks.h's kernel. See simd.h. */
+#pragma once
+
+#include "common/analysis/features/attacks.h"
+#include "common/analysis/simd/vector.h"
+
+enum {
+    STEP = 16, /* samples */
+    STEPS = ATTACK_WINDOW / STEP,
+    SETTLING_STEPS = 4,
+    FIRST_CANDIDATE = (ATTACK_WINDOW - MEL_HOP) / 2 / STEP,
+    LAST_CANDIDATE = STEPS - FIRST_CANDIDATE,
+    LOW_DELAY_STEPS = 1, /* of the low band's filter */
+};
+
+/* One-pole filters split the sound near 250 Hz and 2.5 kHz. */
+static void measure_energies(const float *samples, Vec energies[BAND_COUNT][STEPS])
+{
+    const Vec slow = vec_splat(0.93F), fast = vec_splat(0.5F);
+    const float slow_gain = 0.07F, slope_gain = 40;
+    Vec below_high = {0}, below_mid = {0}, low = {0}, last_above = {0};
+    for (int step = 0; step < STEPS; step++) {
+        Vec columns[STEP], mid_energy = {0}, high_energy = {0};
+        for (long i = 0; i < STEP; i += VEC_LANES) vec_load_columns(samples + i, MEL_HOP, columns + i);
+        samples += STEP;
+#pragma GCC unroll 16
+        for (int i = 0; i < STEP; i++) {
+            below_high = vec_fma(below_high, fast, columns[i] * fast);
+            below_mid = vec_fma(below_mid, slow, columns[i] * slow_gain);
+            low = vec_fma(low, slow, below_mid * slow_gain);
+            Vec mid = below_high - below_mid, above = columns[i] - below_high, high = above - last_above;
+            last_above = above;
+            mid_energy = vec_fma(mid, mid, mid_energy);
+            high_energy = vec_fma(high, high, high_energy);
+        }
+        /* A bass note's slope is a quarter turn ahead of it, so their squares add up to a steady level. */
+        Vec slope = (below_mid - low) * (slow_gain * slope_gain);
+        energies[BAND_LOW][step] = vec_fma(low, low, slope * slope) * (float)STEP;
+        energies[BAND_MID][step] = mid_energy;
+        energies[BAND_HIGH][step] = high_energy;
+    }
+}
+
+static Vec mean_energy(const Vec energy[STEPS])
+{
+    Vec sum = {0};
+    for (int step = SETTLING_STEPS; step < STEPS; step++) sum += energy[step];
+    return sum / (float)(STEPS - SETTLING_STEPS);
+}
+
+/* Adds to each candidate how far the energy after it exceeds that before. Both fade by `kept` each step. */
+static void add_contrasts(const Vec *energy, int steps, float kept, Vec floor, float weight,
+                          Vec scores[STEPS])
+{
+    Vec afters[STEPS], after = energy[steps - 1], before = energy[SETTLING_STEPS];
+    for (int step = steps - 1; step >= FIRST_CANDIDATE; step--)
+        afters[step] = after = vec_fma(after, vec_splat(kept), energy[step] * (1 - kept));
+    for (int step = SETTLING_STEPS; step <= LAST_CANDIDATE; step++) {
+        if (step >= FIRST_CANDIDATE)
+            scores[step] += weight * (afters[step] - before) / (afters[step] + before + floor);
+        before = vec_fma(before, vec_splat(kept), energy[step] * (1 - kept));
+    }
+}
+
+static void find_in_lanes(const float *samples, Attack *attacks)
+{
+    static const float kept[BAND_COUNT] = {0.88F, 0.86F, 0.82F}, weights[BAND_COUNT] = {0.2F, 0.35F, 0.45F};
+    Vec energies[BAND_COUNT][STEPS], means[BAND_COUNT], scores[STEPS] = {0};
+    measure_energies(samples, energies);
+    for (Band band = 0; band < BAND_COUNT; band++) means[band] = mean_energy(energies[band]);
+    Vec faint = (means[BAND_LOW] + means[BAND_MID] + means[BAND_HIGH]) * 1e-4F + SILENT_POWER;
+    for (Band band = 0; band < BAND_COUNT; band++) {
+        int delay = band == BAND_LOW ? LOW_DELAY_STEPS : 0;
+        add_contrasts(energies[band] + delay, STEPS - delay, kept[band], means[band] * 0.25F + faint,
+                      weights[band], scores);
+    }
+    Vec best = {0}, best_step = vec_splat(STEPS / 2.0F);
+    for (int step = FIRST_CANDIDATE; step <= LAST_CANDIDATE; step++) {
+        best_step = vec_select(scores[step] > best, vec_splat((float)step), best_step);
+        best = vec_max(scores[step], best);
+    }
+    /* The winning step begins before the sound does: by half a step, on average. */
+    Vec offset_s = ((best_step + 0.5F) * (float)STEP - ATTACK_WINDOW / 2.0F) / (float)ANALYSIS_RATE_HZ;
+    for (int lane = 0; lane < VEC_LANES; lane++) attacks[lane] = (Attack){best[lane], offset_s[lane]};
+}
+
+static void find(const float *samples, Attack *attacks)
+{
+    for (long frame = 0; frame < SIMD_MAX_LANES; frame += VEC_LANES)
+        find_in_lanes(samples + frame * MEL_HOP, attacks + frame);
+}
+
+const AttackKernel SIMD_NAME(attack_kernel) = {find};

@@ -1,0 +1,84 @@
+#include "common/analysis/features/extractor.h"
+
+#include "common/analysis/features/attacks.h"
+#include "common/analysis/features/frames.h"
+#include "common/analysis/features/tones.h"
+
+struct Extractor {
+    ExtractorOpts opts;
+    Features *features;
+    Spectrogram *mel, *semitones;
+    FrameBuilder frames;
+    ToneBuilder tones;
+    Framer attack_framer;
+    const AttackKernel *attack_kernel;
+};
+
+static void take_mel(void *context, SpectrumRows rows)
+{
+    Extractor *self = context;
+    frame_builder_push(&self->frames, rows);
+    if (self->opts.mel_sink)
+        self->opts.mel_sink(self->opts.context, rows.magnitudes, (size_t)rows.count * MEL_BANDS);
+}
+
+static void take_semitones(void *context, SpectrumRows rows)
+{
+    tone_builder_push(context, rows);
+}
+
+static void find_attacks(void *context, const float *samples, int count)
+{
+    Extractor *self = context;
+    Attack attacks[FRAMER_BATCH];
+    self->attack_kernel->find(samples, attacks);
+    LIST_APPEND(&self->features->attacks, attacks, (size_t)count);
+}
+
+Extractor *extractor_new(const ExtractorOpts *opts, Features *features)
+{
+    Extractor *self = NEW(Extractor);
+    self->opts = *opts;
+    self->features = features;
+    self->frames = frame_builder_make(opts->settings, opts->want_detail, features);
+    self->tones = tone_builder_make(opts->settings, features);
+    self->mel = spectrogram_new(&(SpectrogramOpts){.fft_size = MEL_FFT_SIZE,
+                                                   .hop = MEL_HOP,
+                                                   .magnitude_bank = mel_filterbank(),
+                                                   .power_bank = frame_builder_power_bank(opts->settings),
+                                                   .on_rows = take_mel,
+                                                   .context = self});
+    self->semitones = spectrogram_new(&(SpectrogramOpts){.fft_size = TONE_FFT_SIZE,
+                                                         .hop = TONE_HOP,
+                                                         .magnitude_bank = tone_builder_bank(),
+                                                         .on_rows = take_semitones,
+                                                         .context = &self->tones});
+    self->attack_kernel = SIMD_PICK(attack_kernel);
+    self->attack_framer = framer_make(
+        &(FramerOpts){.size = ATTACK_WINDOW, .hop = MEL_HOP, .on_batch = find_attacks, .context = self});
+    return self;
+}
+
+void extractor_push(Extractor *extractor, const float *samples, size_t count)
+{
+    spectrogram_push(extractor->mel, samples, count);
+    framer_push(&extractor->attack_framer, samples, count);
+    spectrogram_push(extractor->semitones, samples, count);
+}
+
+void extractor_finish(Extractor *extractor)
+{
+    spectrogram_finish(extractor->mel);
+    framer_finish(&extractor->attack_framer);
+    spectrogram_finish(extractor->semitones);
+    tone_builder_finish(&extractor->tones);
+}
+
+void extractor_free(Extractor *extractor)
+{
+    if (!extractor) return;
+    spectrogram_free(extractor->mel);
+    spectrogram_free(extractor->semitones);
+    framer_release(&extractor->attack_framer);
+    free(extractor);
+}

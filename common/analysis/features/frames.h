@@ -1,0 +1,18 @@
+/* frames.h: turns the mel spectrogram into the features' frames, slices and fine timbres. */
+#pragma once
+
+#include "common/analysis/features/features.h"
+#include "common/analysis/spectrum/spectrogram.h"
+#include "common/base/settings/analysis.h"
+
+typedef struct {
+    Features *features;
+    bool want_detail;
+    int band_edges[BAND_COUNT + 1]; /* in mel bands */
+    float roots[2][MEL_BANDS + 2];  /* of the last two frames, by parity, with a zero at each end */
+} FrameBuilder;
+
+FrameBuilder frame_builder_make(const AnalysisSettings *settings, bool want_detail, Features *features);
+/* The powers that the rows must carry beside the mel magnitudes. The caller owns the result. */
+Filterbank frame_builder_power_bank(const AnalysisSettings *settings);
+void frame_builder_push(FrameBuilder *builder, SpectrumRows rows);

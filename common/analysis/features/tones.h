@@ -1,0 +1,26 @@
+/* tones.h: turns a spectrogram long enough to tell semitones apart into the features' chromas and held tones.
+ */
+#pragma once
+
+#include "common/analysis/features/features.h"
+#include "common/analysis/spectrum/spectrogram.h"
+#include "common/base/settings/analysis.h"
+
+enum { TONE_FFT_SIZE = 4096, TONE_HOP = ANALYSIS_RATE_HZ / SLICE_RATE_HZ, SEMITONES = 88 };
+
+typedef struct {
+    int slices; /* 0 while the semitone is not sounding */
+    float highest, lowest_since, magnitude_sum, prominence_sum;
+} ToneRun;
+
+typedef struct {
+    Features *features;
+    int shortest_slices;
+    Band bands[SEMITONES];
+    ToneRun runs[SEMITONES];
+} ToneBuilder;
+
+ToneBuilder tone_builder_make(const AnalysisSettings *settings, Features *features);
+Filterbank tone_builder_bank(void); /* the magnitudes that the rows must carry; the caller owns it */
+void tone_builder_push(ToneBuilder *builder, SpectrumRows rows);
+void tone_builder_finish(ToneBuilder *builder);

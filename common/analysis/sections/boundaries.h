@@ -1,0 +1,15 @@
+/* boundaries.h: where one section gives way to the next. */
+#pragma once
+
+#include "common/analysis/sections/bars.h"
+#include "common/base/settings/analysis.h"
+
+typedef struct {
+    size_t first, count; /* in bars */
+    float confidence;    /* that a section starts here */
+} Span;
+
+typedef LIST(Span) SpanList;
+
+/* The spans cover every bar. The caller releases them. */
+SpanList boundaries_find(const Bars *bars, const AnalysisSettings *settings);

@@ -1,0 +1,107 @@
+#include "common/analysis/signal/relay.h"
+
+#include <pthread.h>
+#include <string.h>
+
+#include "common/base/maths.h"
+#include "common/base/memory.h"
+
+enum { QUEUE_BLOCKS = 16 };
+
+struct Relay {
+    RelayOpts opts;
+    float *blocks;
+    size_t filled; /* of the block being written */
+    pthread_t thread;
+    pthread_mutex_t lock; /* guards what follows */
+    pthread_cond_t changed;
+    size_t sent, done; /* counts of blocks */
+    bool closed;
+};
+
+static float *block_at(const Relay *self, size_t index)
+{
+    return self->blocks + index % QUEUE_BLOCKS * self->opts.block_size;
+}
+
+static void *receive(void *context)
+{
+    Relay *self = context;
+    pthread_mutex_lock(&self->lock);
+    while (self->done < self->sent || !self->closed) {
+        if (self->done == self->sent) {
+            pthread_cond_wait(&self->changed, &self->lock);
+            continue;
+        }
+        pthread_mutex_unlock(&self->lock);
+        self->opts.sink(self->opts.context, block_at(self, self->done), self->opts.block_size);
+        pthread_mutex_lock(&self->lock);
+        /* A waiting sender is woken for half a queue at a time, not for every block. */
+        if (self->sent - ++self->done == QUEUE_BLOCKS / 2) pthread_cond_signal(&self->changed);
+    }
+    pthread_mutex_unlock(&self->lock);
+    return NULL;
+}
+
+Relay *relay_new(const RelayOpts *opts)
+{
+    Relay *self = NEW(Relay);
+    *self = (Relay){.opts = *opts,
+                    .blocks = NEW_ARRAY(float, (opts->threaded ? QUEUE_BLOCKS : 1) * opts->block_size),
+                    .lock = PTHREAD_MUTEX_INITIALIZER,
+                    .changed = PTHREAD_COND_INITIALIZER};
+    if (opts->threaded && pthread_create(&self->thread, NULL, receive, self) != 0)
+        self->opts.threaded = false;
+    return self;
+}
+
+static void send_block(Relay *self)
+{
+    self->filled = 0;
+    if (!self->opts.threaded) {
+        self->opts.sink(self->opts.context, self->blocks, self->opts.block_size);
+        return;
+    }
+    pthread_mutex_lock(&self->lock);
+    self->sent++;
+    pthread_cond_signal(&self->changed);
+    while (self->sent - self->done == QUEUE_BLOCKS) pthread_cond_wait(&self->changed, &self->lock);
+    pthread_mutex_unlock(&self->lock);
+}
+
+void relay_push(Relay *relay, const float *values, size_t count)
+{
+    while (count > 0) {
+        size_t taken = MIN(count, relay->opts.block_size - relay->filled);
+        memcpy(block_at(relay, relay->sent) + relay->filled, values, taken * sizeof(float));
+        relay->filled += taken;
+        values += taken;
+        count -= taken;
+        if (relay->filled == relay->opts.block_size) send_block(relay);
+    }
+}
+
+static void stop_thread(Relay *self)
+{
+    if (!self->opts.threaded) return;
+    pthread_mutex_lock(&self->lock);
+    self->closed = true;
+    pthread_cond_signal(&self->changed);
+    pthread_mutex_unlock(&self->lock);
+    pthread_join(self->thread, NULL);
+    self->opts.threaded = false;
+}
+
+void relay_finish(Relay *relay)
+{
+    stop_thread(relay);
+    if (relay->filled > 0) relay->opts.sink(relay->opts.context, block_at(relay, relay->sent), relay->filled);
+}
+
+void relay_free(Relay *relay)
+{
+    if (!relay) return;
+    stop_thread(relay);
+    free(relay->blocks);
+    free(relay);
+}

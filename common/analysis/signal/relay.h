@@ -1,0 +1,22 @@
+/* relay.h: carries a stream of floats to a sink on another thread, in blocks of one size, through a queue
+ * that makes the sender wait when it is full. The sink sees the same calls with or without the thread. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "common/analysis/signal/sink.h"
+
+typedef struct Relay Relay; /* one thread sends */
+
+typedef struct {
+    size_t block_size; /* of every call to the sink but the last */
+    bool threaded;
+    SampleSink *sink;
+    void *context;
+} RelayOpts;
+
+Relay *relay_new(const RelayOpts *opts);
+void relay_push(Relay *relay, const float *values, size_t count);
+/* Returns once the sink has had everything and its thread has ended. Nothing may be pushed afterwards. */
+void relay_finish(Relay *relay);
+void relay_free(Relay *relay); /* finished or not; accepts NULL */
