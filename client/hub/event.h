@@ -55,6 +55,7 @@ typedef enum {
     REQUEST_NUDGE, /* amount: milliseconds to add to the song's nudge */
     REQUEST_END_RUN,
     NEWS_RUN_STARTED, /* also after a restart */
+    NEWS_RUN_REFUSED, /* error, which also comes as a notice */
     NEWS_RUN_PAUSED,
     NEWS_RUN_RESUMED,
     NEWS_RUN_FINISHED,
@@ -66,6 +67,7 @@ typedef enum {
     REQUEST_SOUND, /* sound */
 
     NEWS_SERVER_CHANGED, /* view.server.state */
+    NEWS_SHELVES,        /* view.shelves changed */
 
     EVENT_TYPE_COUNT
 } EventType;
@@ -109,6 +111,7 @@ typedef struct {
         Sound sound;
         CalibrationKind calibration;
         int amount;
+        bool patient; /* of a search: give no hits until every source has answered */
         struct {
             char key[64];
             bool trial;

@@ -10,20 +10,23 @@ typedef struct Hub Hub;
 typedef void (*HubHandler)(void *context, const Event *event);
 
 Hub *hub_new(void);
-void hub_free(Hub *hub); /* accepts NULL; drops what was not delivered */
+/* Accepts NULL. Drops the events that are left, but first waits for every expected call. */
+void hub_free(Hub *hub);
 
 /* Any thread. Copies the event. Allocates only for its text, or when hundreds are waiting. */
 void hub_post(Hub *hub, const Event *event);
 #define HUB_POST(hub, ...) hub_post(hub, &(Event){.type = __VA_ARGS__})
 
-/* Any thread. Ends a hub_wait, for a worker that has something to be collected. */
-void hub_wake(Hub *hub);
+/* How another thread hands back its result. The frame thread promises a call with hub_expect_call; any thread
+ * then makes it, exactly once, and `function` runs on the frame thread, in order with the events. */
+void hub_expect_call(Hub *hub);
+void hub_call(Hub *hub, void (*function)(void *context), void *context);
 
 /* The rest is for the frame thread only. Handlers are called in the order they subscribed. */
 void hub_subscribe(Hub *hub, HubHandler handler, void *context);
 /* Delivers in the order posted, until nothing is waiting. */
 void hub_dispatch(Hub *hub);
-/* Sleeps until an event is waiting, hub_wake is called or the time is up. */
+/* Sleeps until something is waiting or the time is up. */
 void hub_wait(Hub *hub, int64_t timeout_us);
 
 /* Lives as long as the hub. Each member has one writer, named in view.h; everyone else only reads. */

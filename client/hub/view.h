@@ -71,6 +71,7 @@ typedef struct {
     double bytes_per_s;
     Error error;
     bool can_retry;
+    bool whole; /* every byte is in, and checked */
 } LoadingView;
 
 typedef struct {
@@ -89,6 +90,7 @@ enum { PAST_RUNS_MAX = 10 };
 typedef struct {
     bool ready; /* nothing else is valid without it */
     SongRef ref;
+    struct SongBytes *bytes;
     const Timeline *timeline;
     const Level *level; /* for the chosen mode, difficulty and fixes */
     SongFixes fixes;
@@ -156,6 +158,8 @@ typedef struct {
     PreviewView preview;
     RunView run;
     CalibrationView calibration;
-    bool has_sound;   /* a sound device is open; written by client/audio/audio.c */
-    bool has_gamepad; /* written by client/app/frames.c */
+    bool has_sound; /* a sound device is open; written by client/audio/audio.c */
+    /* Written by client/app/frames.c. */
+    bool has_gamepad;
+    int width_px, height_px;
 } GameView;

@@ -33,3 +33,6 @@ Action binding_action_of(const GameSettings *settings, const DeviceInput *input)
 
 /* Fails on the first name that is no key or button. */
 bool bindings_check(const GameSettings *settings, Error *err);
+
+/* The input that a name stands for, with only its kind and code set. */
+bool binding_parse_name(const char *name, DeviceInput *out);

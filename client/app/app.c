@@ -1,0 +1,47 @@
+#include "client/app/app.h"
+
+#include <signal.h>
+
+#include "client/app/frames.h"
+#include "client/app/headless.h"
+#include "client/audio/device.h"
+
+/* Changes that are never saved, since nothing asks for them through the hub. */
+static void suit_settings(const Command *command, Settings *settings)
+{
+    if (command->output != OUTPUT_WINDOW || command->autoplay || command->replay || command->sandbox)
+        settings->game.calibration_offered = settings->game.tunnel_taught = settings->game.road_taught = true;
+    /* With nothing pressed, the run would be over before most moments. */
+    if (command->output == OUTPUT_SCREENSHOT && !command->autoplay) settings->level.no_fail = true;
+}
+
+static bool carry_out(Engine *engine, Errand *errand, const Settings *settings, Error *err)
+{
+    switch (errand->command->output) {
+    case OUTPUT_HEADLESS:
+        return errand_wait(errand, engine, err) && headless_play(engine, errand->command->fps, err);
+    case OUTPUT_LEVEL: return errand_wait(errand, engine, err) && headless_print_level(engine, err);
+    default: return frames_run(engine, errand, settings, err);
+    }
+}
+
+int app_main(int argc, char **argv)
+{
+    Settings settings;
+    Command command;
+    Error error = {0};
+    if (!command_parse(argc, argv, &command, &settings, &error)) return error_report(&error);
+    suit_settings(&command, &settings);
+    signal(SIGPIPE, SIG_IGN);
+    bool interactive = command.output == OUTPUT_WINDOW;
+    if (interactive) sound_device_configure();
+    Engine *engine = engine_new(&(EngineOpts){.settings = &settings,
+                                              .real_time = interactive,
+                                              .uses_server = interactive || command.search,
+                                              .autoplay = command.autoplay});
+    Errand errand;
+    errand_start(&errand, engine_hub(engine), &command);
+    bool ok = carry_out(engine, &errand, &settings, &error) && errand_finish(&errand, &error);
+    engine_free(engine);
+    return ok ? 0 : error_report(&error);
+}

@@ -1,0 +1,128 @@
+#include "client/app/engine.h"
+
+#include "client/app/preferences.h"
+#include "client/net/search.h"
+#include "client/net/server_link.h"
+#include "client/net/tools.h"
+#include "client/play/calibration.h"
+#include "client/play/hit_sounds.h"
+#include "client/play/preview.h"
+#include "client/play/run.h"
+#include "client/song/cover.h"
+#include "client/song/loader.h"
+#include "client/song/shelves.h"
+#include "common/base/clock.h"
+#include "common/base/files.h"
+
+struct Engine {
+    Hub *hub;
+    PlayerStore *store;
+    Preferences *preferences;
+    Http *http;
+    ServerLink *link; /* or NULL */
+    Search *search;
+    Song *song;
+    Loader *loader;
+    Cover *cover;
+    Shelves *shelves;
+    Run *run;
+    /* In real time only. */
+    Audio *audio;
+    Tools *tools;
+    Calibration *calibration;
+    Preview *preview;
+};
+
+/* A store that cannot be used is left as it is, and the game goes on with one that is not saved. */
+static PlayerStore *open_store(Hub *hub)
+{
+    char *folder = files_user_path(FOLDER_DATA, "");
+    char *path = files_user_path(FOLDER_DATA, "player.sqlite");
+    Error error;
+    PlayerStore *store = files_make_folder(folder, &error) ? player_store_open(path, &error) : NULL;
+    free(path);
+    free(folder);
+    if (store) return store;
+    error_prefix(&error, "scores will not be saved");
+    HUB_POST(hub, NEWS_NOTICE, .error = error);
+    return memory_require(player_store_open(":memory:", NULL));
+}
+
+/* Parts hear an event in the order they are made here, and the link must hear a retry before the loader does.
+ */
+Engine *engine_new(const EngineOpts *opts)
+{
+    Engine *engine = NEW(Engine);
+    Settings *settings = opts->settings;
+    Hub *hub = engine->hub = hub_new();
+    Http *http = engine->http = http_new(hub);
+    if (opts->uses_server)
+        engine->link = server_link_new(hub, http, settings);
+    else
+        http_refuse(http, &(Error){ERROR_UNAVAILABLE, "no server is in use"});
+    if (opts->real_time) engine->audio = audio_new(hub, &settings->game);
+    PlayerStore *store = engine->store = open_store(hub);
+    engine->preferences = preferences_new(hub, settings);
+    engine->search = search_new(hub, http, store, &settings->game);
+    engine->song = song_new(hub, store, settings);
+    engine->loader = loader_new(&(LoaderOpts){hub, http, store, settings, engine->song});
+    engine->cover = cover_new(hub, http, &settings->game);
+    engine->shelves = shelves_new(hub, store);
+    engine->run = run_new(&(RunOpts){hub, engine->audio, store, settings, opts->autoplay});
+    if (!opts->real_time) return engine;
+    engine->tools = tools_new(hub, http);
+    engine->calibration = calibration_new(hub, engine->audio);
+    engine->preview = preview_new(hub, engine->audio, &settings->game);
+    hit_sounds_subscribe(hub);
+    return engine;
+}
+
+void engine_free(Engine *engine)
+{
+    if (!engine) return;
+    preview_free(engine->preview);
+    calibration_free(engine->calibration);
+    tools_free(engine->tools);
+    run_free(engine->run);
+    shelves_free(engine->shelves);
+    cover_free(engine->cover);
+    loader_free(engine->loader);
+    song_free(engine->song);
+    search_free(engine->search);
+    preferences_free(engine->preferences);
+    player_store_close(engine->store);
+    audio_free(engine->audio);
+    server_link_free(engine->link);
+    http_free(engine->http);
+    hub_free(engine->hub);
+    free(engine);
+}
+
+Hub *engine_hub(Engine *engine)
+{
+    return engine->hub;
+}
+
+void engine_update(Engine *engine, int64_t lead_us)
+{
+    /* Read first, so that every press stamped before it is delivered before the run is played up to it. */
+    int64_t now_us = clock_now_us();
+    hub_dispatch(engine->hub);
+    preferences_update(engine->preferences, now_us);
+    search_update(engine->search, now_us);
+    loader_update(engine->loader, now_us);
+    if (engine->audio) {
+        tools_update(engine->tools, now_us);
+        audio_update(engine->audio, now_us);
+        run_update(engine->run, lead_us);
+        calibration_update(engine->calibration, lead_us);
+        preview_update(engine->preview);
+    }
+    hub_dispatch(engine->hub);
+}
+
+void engine_play_until(Engine *engine, int64_t song_us)
+{
+    run_advance(engine->run, song_us);
+    hub_dispatch(engine->hub);
+}

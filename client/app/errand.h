@@ -1,0 +1,22 @@
+/* errand.h: does what the command line asked, through the same requests that the screens post: find the song,
+ * load it, start the run, record it. */
+#pragma once
+
+#include "client/app/command.h"
+#include "client/app/engine.h"
+
+typedef struct {
+    Hub *hub;
+    const Command *command;
+    enum { ERRAND_SEARCHING, ERRAND_LOADING, ERRAND_STARTING, ERRAND_DONE } step;
+    Error error;     /* why the song could not be played, which a window also shows */
+    bool unrecorded; /* a run has started, and --record has not yet been written for it */
+    Error record_error;
+} Errand;
+
+/* The errand must stay in place for as long as the hub delivers. */
+void errand_start(Errand *errand, Hub *hub, const Command *command);
+/* Runs the engine until the run has started and all of its song is in, or that has failed. */
+bool errand_wait(Errand *errand, Engine *engine, Error *err);
+/* Records a run that was left unfinished. False if a recording could not be written. */
+bool errand_finish(Errand *errand, Error *err);

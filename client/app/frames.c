@@ -1,0 +1,199 @@
+#include "client/app/frames.h"
+
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+
+#include "client/app/pacing.h"
+#include "client/hub/task.h"
+#include "client/platform/window.h"
+#include "client/render/gl.h"
+#include "client/render/renderer.h"
+#include "client/render/screenshot.h"
+#include "client/screens/screens.h"
+#include "common/base/clock.h"
+#include "common/base/maths.h"
+
+#define SCREENSHOT_STEP_US (50 * US_PER_MS)
+#define SCREENSHOT_SETTLE_US US_PER_SECOND /* for which the screens are drawn beforehand, as they animate */
+
+enum { SYNC_MARKER_PX = 48, SYNC_MARKER_MS = 50 };
+
+typedef struct {
+    Engine *engine;
+    Errand *errand;
+    const Settings *settings;
+    GameView *view;
+    Window *window;
+    Renderer *renderer;
+    Screens *screens;
+    FILE *log;
+    bool quitting, ok;
+    Error error;
+} Frames;
+
+static atomic_bool interrupted;
+
+static void note_interrupt(int number)
+{
+    (void)number;
+    interrupted = true;
+}
+
+static void handle(void *context, const Event *event)
+{
+    Frames *frames = context;
+    if (event->type == REQUEST_QUIT) frames->quitting = true;
+    if (event->type == NEWS_GAMEPAD) frames->view->has_gamepad = event->on;
+    if (event->type == NEWS_SETTING_CHANGED) window_set_vsync(frames->window, frames->settings->game.vsync);
+}
+
+static void draw_scene(Frames *frames, int64_t clock_us)
+{
+    const RunView *run = &frames->view->run;
+    RenderView view = {frames->view->width_px, frames->view->height_px, &frames->settings->video};
+    if (run->phase == PHASE_NONE || run->phase == PHASE_OVER)
+        renderer_draw_backdrop(frames->renderer, &view, (double)clock_us / US_PER_SECOND);
+    else
+        renderer_draw_play(frames->renderer, &view,
+                           &(RenderPlay){run->level, run->sim, run->ghost, run->song_ms});
+}
+
+/* Lit for as long before the beat as after, so that the middle of the blink is the beat at any frame rate. */
+static void draw_sync_marker(const GameView *view)
+{
+    const RunView *run = &view->run;
+    size_t beat = level_beat_from(run->level, run->song_ms - SYNC_MARKER_MS);
+    float lit = beat < run->level->beats.count &&
+                run->level->beats.items[beat].time_ms < run->song_ms + SYNC_MARKER_MS;
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(0, view->height_px - SYNC_MARKER_PX, SYNC_MARKER_PX, SYNC_MARKER_PX);
+    glClearBufferfv(GL_COLOR, 0, (const GLfloat[]){lit, lit, lit, 1});
+    glDisable(GL_SCISSOR_TEST);
+}
+
+static void draw_screens(Frames *frames, int64_t clock_us)
+{
+    const GameView *view = frames->view;
+    screens_draw(frames->screens, view->width_px, view->height_px, clock_us);
+    if (frames->settings->game.sync_marker && view->run.phase == PHASE_PLAYING) draw_sync_marker(view);
+}
+
+static void measure_window(Frames *frames)
+{
+    Size size = window_size_px(frames->window);
+    frames->view->width_px = size.width;
+    frames->view->height_px = size.height;
+}
+
+/* The columns are described in docs/game.md. */
+static void log_frame(const Frames *frames, int64_t engine_cpu_us, int64_t draw_cpu_us)
+{
+    const GameView *view = frames->view;
+    fprintf(frames->log, "%lld %d %d %.1f %lld %lld\n", (long long)clock_now_us(), view->loading.stage,
+            view->run.phase, view->run.song_ms, (long long)engine_cpu_us, (long long)draw_cpu_us);
+}
+
+static void make_frame(Frames *frames, int64_t clock_us, int64_t lead_us)
+{
+    const GameView *view = frames->view;
+    int64_t start_cpu_us = clock_thread_cpu_us();
+    measure_window(frames);
+    engine_update(frames->engine, lead_us);
+    window_set_alert(frames->window, view->run.phase == PHASE_PLAYING || view->run.phase == PHASE_COUNT_IN ||
+                                         view->calibration.kind != CALIBRATION_NONE);
+    int64_t updated_cpu_us = clock_thread_cpu_us();
+    draw_scene(frames, clock_us);
+    draw_screens(frames, clock_us);
+    int64_t drawn_cpu_us = clock_thread_cpu_us();
+    window_present(frames->window);
+    if (frames->log) log_frame(frames, updated_cpu_us - start_cpu_us, drawn_cpu_us - updated_cpu_us);
+}
+
+/* The engine goes on between frames, so that a hit sounds, and a load takes its next step, without waiting
+ * for one. */
+static void rest_until(Frames *frames, int64_t due_us)
+{
+    Hub *hub = engine_hub(frames->engine);
+    for (int64_t now_us; (now_us = clock_now_us()) < due_us;) {
+        hub_wait(hub, due_us - now_us);
+        if (clock_now_us() < due_us) engine_update(frames->engine, 0);
+    }
+}
+
+static bool play(Frames *frames, Error *err)
+{
+    const GameSettings *settings = &frames->settings->game;
+    if (settings->frame_log[0] && !(frames->log = fopen(settings->frame_log, "we")))
+        return error_set_errno(err, "cannot write %s", settings->frame_log);
+    if (frames->log) setlinebuf(frames->log);
+    /* Once: a second one ends a game that no longer answers. */
+    struct sigaction quit = {.sa_handler = note_interrupt, .sa_flags = SA_RESETHAND | SA_RESTART};
+    sigaction(SIGINT, &quit, NULL);
+    sigaction(SIGTERM, &quit, NULL);
+    window_set_vsync(frames->window, settings->vsync);
+    Pacing pacing = {0};
+    int64_t origin_us = clock_now_us();
+    while (!frames->quitting && !interrupted) {
+        int64_t began_us = clock_now_us();
+        make_frame(frames, began_us - origin_us, pacing_lead_us(&pacing));
+        int64_t gap_us = pacing_gap_us(settings, window_refresh_hz(frames->window));
+        rest_until(frames, pacing_note_frame(&pacing, began_us, clock_now_us(), gap_us));
+    }
+    if (frames->log) fclose(frames->log);
+    return true;
+}
+
+static bool take_screenshot(Frames *frames, const Command *command, Error *err)
+{
+    const GameView *view = frames->view;
+    if (!errand_wait(frames->errand, frames->engine, err)) return false;
+    double length_s = view->run.level->duration_ms / 1000.0;
+    if (command->screenshot_s > length_s)
+        return error_set(err, ERROR_INVALID, "there is no moment %g s in a song of %.1f s",
+                         command->screenshot_s, length_s);
+    measure_window(frames);
+    int64_t moment_us = llround(command->screenshot_s * US_PER_SECOND);
+    int64_t steps = (moment_us - (int64_t)(view->run.song_ms * US_PER_MS)) / SCREENSHOT_STEP_US;
+    int64_t clock_us = 0;
+    for (int64_t left = steps; left >= 0; left--) {
+        engine_play_until(frames->engine, moment_us - left * SCREENSHOT_STEP_US);
+        clock_us += SCREENSHOT_STEP_US;
+        if (left == 0) draw_scene(frames, clock_us);
+        if (left * SCREENSHOT_STEP_US <= SCREENSHOT_SETTLE_US) draw_screens(frames, clock_us);
+    }
+    return screenshot_save(command->screenshot_path, view->width_px, view->height_px, err);
+}
+
+static void *run_frames(void *context)
+{
+    Frames *frames = context;
+    Hub *hub = engine_hub(frames->engine);
+    const Command *command = frames->errand->command;
+    Error *err = &frames->error;
+    hub_subscribe(hub, handle, frames);
+    if (window_take_context(frames->window, err)) frames->renderer = renderer_new(err);
+    if (frames->renderer)
+        frames->screens = screens_new(&(ScreensOpts){.hub = hub, .settings = frames->settings}, err);
+    if (frames->screens)
+        frames->ok =
+            command->output == OUTPUT_SCREENSHOT ? take_screenshot(frames, command, err) : play(frames, err);
+    screens_free(frames->screens);
+    renderer_free(frames->renderer);
+    window_stop(frames->window);
+    return NULL;
+}
+
+bool frames_run(Engine *engine, Errand *errand, const Settings *settings, Error *err)
+{
+    Hub *hub = engine_hub(engine);
+    Frames frames = {.engine = engine, .errand = errand, .settings = settings, .view = hub_view(hub)};
+    frames.window = window_open(hub, &settings->game, errand->command->output == OUTPUT_SCREENSHOT, err);
+    if (!frames.window) return false;
+    pthread_t thread = thread_start(run_frames, &frames);
+    window_pump(frames.window);
+    pthread_join(thread, NULL);
+    window_close(frames.window);
+    *err = frames.error;
+    return frames.ok;
+}

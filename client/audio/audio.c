@@ -1,0 +1,223 @@
+#include "client/audio/audio.h"
+
+#include "client/audio/device.h"
+#include "client/audio/song_clock.h"
+#include "client/audio/stream.h"
+#include "client/hub/task.h"
+#include "common/base/clock.h"
+
+#define REOPEN_US US_PER_SECOND
+#define START_PATIENCE_US US_PER_SECOND /* then music that waits for a download counts as dry */
+#define SLOWEST_REPORT_US US_PER_MS     /* one that took longer cannot be dated */
+
+struct Music {
+    Audio *audio;
+    MixOpts opts;
+    MusicState state;
+    Stream *stream;
+    SongClock clock;
+    int64_t asked_us;
+};
+
+typedef struct {
+    Audio *audio;
+    SoundDevice *device;
+} Opening;
+
+struct Audio {
+    Hub *hub;
+    const GameSettings *settings;
+    SoundDevice *device;
+    Task *opening;
+    bool has_tried;
+    int64_t reopen_at_us; /* 0 unless a device was lost */
+    LIST(Music *) playing;
+};
+
+static double music_gain(const Music *music)
+{
+    return music->opts.bytes ? music->audio->settings->music_volume : 1;
+}
+
+static void apply_volumes(Audio *audio)
+{
+    if (audio->device) sound_device_set_volume(audio->device, audio->settings->volume);
+    LIST_EACH(music, &audio->playing)
+        if ((*music)->stream) stream_set_gain((*music)->stream, music_gain(*music));
+}
+
+static void open_device(void *context, const Cancel *cancel)
+{
+    (void)cancel;
+    Opening *opening = context;
+    opening->device = sound_device_open();
+}
+
+static void adopt_device(Audio *audio, SoundDevice *device)
+{
+    audio->opening = NULL;
+    audio->device = device;
+    hub_view(audio->hub)->has_sound = device != NULL;
+    if (!device && !audio->has_tried)
+        HUB_POST(audio->hub, NEWS_NOTICE,
+                 .error = {ERROR_DEVICE, "no sound device was found, so the game is silent"});
+    audio->has_tried = true;
+    if (audio->reopen_at_us) audio->reopen_at_us = device ? 0 : clock_now_us() + REOPEN_US;
+    apply_volumes(audio);
+}
+
+static void finish_opening(void *context, bool cancelled)
+{
+    Opening *opening = context;
+    if (cancelled)
+        sound_device_close(opening->device);
+    else
+        adopt_device(opening->audio, opening->device);
+    free(opening);
+}
+
+static void look_for_device(Audio *audio)
+{
+    if (audio->device || audio->opening) return;
+    Opening *opening = NEW(Opening);
+    opening->audio = audio;
+    audio->opening = task_start(audio->hub, &(TaskOpts){open_device, finish_opening, opening});
+}
+
+static void lose_device(Audio *audio, int64_t now_us)
+{
+    LIST_EACH(entry, &audio->playing) {
+        Music *music = *entry;
+        stream_free(music->stream);
+        music->stream = NULL;
+        music->state = MUSIC_DEVICE_LOST;
+    }
+    sound_device_close(audio->device);
+    audio->device = NULL;
+    audio->reopen_at_us = now_us;
+    hub_view(audio->hub)->has_sound = false;
+}
+
+static void follow_stream(Music *music, int64_t now_us)
+{
+    StreamReport report;
+    int64_t before_us = clock_now_us();
+    stream_report(music->stream, &report);
+    int64_t after_us = clock_now_us();
+    bool is_downloading = music->opts.bytes && !song_bytes_is_whole(music->opts.bytes);
+    if (report.state == STREAM_PLAYING) {
+        if (music->state == MUSIC_STARTING) music->clock = song_clock_start(after_us, report.heard_us);
+        music->state = MUSIC_PLAYING;
+        if (after_us - before_us < SLOWEST_REPORT_US)
+            song_clock_observe(&music->clock, after_us, report.heard_us);
+    } else if (report.state == STREAM_FAILED) {
+        music->state = MUSIC_FAILED;
+        error_prefix(&report.error, "playing the song");
+        HUB_POST(music->audio->hub, NEWS_NOTICE, .error = report.error);
+    } else if (report.state == STREAM_DRY ||
+               (is_downloading && now_us - music->asked_us > START_PATIENCE_US)) {
+        music->state = MUSIC_DRY;
+    }
+}
+
+static void begin_music(Music *music, int64_t now_us)
+{
+    Audio *audio = music->audio;
+    if (audio->device) {
+        music->stream = stream_start(&music->opts, music_gain(music));
+    } else if (!audio->opening) {
+        music->clock = song_clock_start(now_us, music->opts.from_us);
+        music->state = MUSIC_PLAYING;
+    }
+}
+
+static void update_music(Music *music, int64_t now_us)
+{
+    if (music->state > MUSIC_PLAYING) return;
+    if (music->stream)
+        follow_stream(music, now_us);
+    else if (music->state == MUSIC_STARTING)
+        begin_music(music, now_us);
+    else if (music->audio->device)
+        music->state = MUSIC_DEVICE_LOST; /* it has been silent, and can start again with sound */
+    if (music->state == MUSIC_PLAYING) song_clock_advance(&music->clock, now_us);
+}
+
+void audio_update(Audio *audio, int64_t now_us)
+{
+    LIST_EACH(music, &audio->playing) update_music(*music, now_us);
+    /* Second, since a source on a lost device reads as one that ran dry. */
+    if (audio->device && !sound_device_is_connected(audio->device)) lose_device(audio, now_us);
+    if (audio->reopen_at_us && now_us >= audio->reopen_at_us) look_for_device(audio);
+}
+
+static void handle(void *context, const Event *event)
+{
+    Audio *audio = context;
+    if (event->type == NEWS_SETTING_CHANGED) apply_volumes(audio);
+    if (event->type == NEWS_LOAD_STARTED) look_for_device(audio);
+    if (event->type != REQUEST_SOUND || !audio->device) return;
+    double gain =
+        event->sound <= SOUND_MENU_ERROR ? audio->settings->menu_volume : audio->settings->hit_volume;
+    if (gain > 0) sound_device_play(audio->device, event->sound, gain);
+}
+
+Audio *audio_new(Hub *hub, const GameSettings *settings)
+{
+    Audio *audio = NEW(Audio);
+    *audio = (Audio){.hub = hub, .settings = settings};
+    hub_subscribe(hub, handle, audio);
+    look_for_device(audio);
+    return audio;
+}
+
+void audio_free(Audio *audio)
+{
+    if (!audio) return;
+    task_cancel(&audio->opening);
+    sound_device_close(audio->device);
+    LIST_RELEASE(&audio->playing);
+    free(audio);
+}
+
+Music *music_start(Audio *audio, const MixOpts *opts)
+{
+    Music *music = NEW(Music);
+    int64_t now_us = clock_now_us();
+    *music = (Music){
+        .audio = audio, .opts = *opts, .clock = song_clock_start(now_us, opts->from_us), .asked_us = now_us};
+    song_bytes_hold(opts->bytes);
+    LIST_PUSH(&audio->playing, music);
+    begin_music(music, now_us);
+    return music;
+}
+
+void music_stop(Music **stopped)
+{
+    Music *music = *stopped;
+    if (!music) return;
+    *stopped = NULL;
+    Audio *audio = music->audio;
+    LIST_EACH(entry, &audio->playing)
+        if (*entry == music) *entry = LIST_LAST(&audio->playing);
+    audio->playing.count--;
+    stream_free(music->stream);
+    song_bytes_drop(music->opts.bytes);
+    LIST_RELEASE(&music->opts.tones);
+    free(music);
+}
+
+MusicState music_state(const Music *music)
+{
+    return music->state;
+}
+
+int64_t music_now_us(const Music *music)
+{
+    return music->clock.shown_us;
+}
+
+int64_t music_at_us(const Music *music, int64_t clock_us)
+{
+    return music->state == MUSIC_PLAYING ? song_clock_at(&music->clock, clock_us) : music->clock.shown_us;
+}

@@ -1,0 +1,101 @@
+#include "client/audio/mix.h"
+
+#include <math.h>
+
+#include "common/audio/decoder.h"
+#include "common/base/clock.h"
+#include "common/base/maths.h"
+
+enum { TONE_RATE_HZ = 48000 };
+
+struct Mix {
+    MixOpts opts;
+    AudioInput input;
+    Decoder *decoder;
+    int rate_hz;
+    int64_t frame, song_from_frame, fade_frames;
+    size_t first_tone; /* all before it have died away */
+};
+
+static int64_t frames_in(const Mix *mix, int64_t time_us)
+{
+    return llround((double)time_us * mix->rate_hz / US_PER_SECOND);
+}
+
+static int by_start(const void *a, const void *b)
+{
+    const Tone *left = a, *right = b;
+    return (left->start_s > right->start_s) - (left->start_s < right->start_s);
+}
+
+static bool open_song(Mix *mix, const Cancel *cancel, Error *err)
+{
+    mix->input = song_bytes_input(mix->opts.bytes, cancel);
+    mix->decoder = decoder_new(&mix->input, err);
+    if (!mix->decoder) return false;
+    mix->rate_hz = decoder_format(mix->decoder).rate_hz;
+    mix->song_from_frame = frames_in(mix, MAX(MAX(mix->opts.song_from_us, mix->opts.from_us), 0));
+    mix->fade_frames = frames_in(mix, mix->opts.fade_us);
+    return decoder_seek(mix->decoder, mix->song_from_frame, err);
+}
+
+Mix *mix_new(const MixOpts *opts, const Cancel *cancel, Error *err)
+{
+    Mix *mix = NEW(Mix);
+    mix->opts = *opts;
+    mix->rate_hz = TONE_RATE_HZ;
+    if (opts->bytes && !open_song(mix, cancel, err)) {
+        mix_free(mix);
+        return NULL;
+    }
+    mix->frame = frames_in(mix, opts->from_us);
+    if (opts->tones.items) qsort(opts->tones.items, opts->tones.count, sizeof(Tone), by_start);
+    return mix;
+}
+
+static bool read_song(Mix *mix, float *stereo, int64_t frames, Error *err)
+{
+    int64_t silent = CLAMP(mix->song_from_frame - mix->frame, 0, frames);
+    if (silent == frames) return true;
+    int64_t decoded = decoder_read_stereo(mix->decoder, stereo + 2 * silent, frames - silent, err);
+    for (int64_t i = silent; i < silent + decoded; i++) {
+        int64_t age = mix->frame + i - mix->song_from_frame;
+        float gain =
+            mix->opts.song_gain * (age < mix->fade_frames ? (float)age / (float)mix->fade_frames : 1);
+        stereo[2 * i] *= gain;
+        stereo[2 * i + 1] *= gain;
+    }
+    return decoded >= 0;
+}
+
+static void add_tones(Mix *mix, float *stereo, int64_t frames)
+{
+    const ToneList *tones = &mix->opts.tones;
+    double from_s = (double)mix->frame / mix->rate_hz, to_s = (double)(mix->frame + frames) / mix->rate_hz;
+    while (mix->first_tone < tones->count && tones->items[mix->first_tone].start_s + TONE_LONGEST_S < from_s)
+        mix->first_tone++;
+    for (size_t i = mix->first_tone; i < tones->count && tones->items[i].start_s < to_s; i++)
+        tone_mix(&tones->items[i], mix->rate_hz, mix->frame, stereo, frames);
+}
+
+bool mix_read(Mix *mix, float *stereo, int64_t frames, Error *err)
+{
+    memset(stereo, 0, 2 * (size_t)frames * sizeof *stereo);
+    if (mix->decoder && !read_song(mix, stereo, frames, err)) return false;
+    add_tones(mix, stereo, frames);
+    mix->frame += frames;
+    return true;
+}
+
+int mix_rate_hz(const Mix *mix)
+{
+    return mix->rate_hz;
+}
+
+void mix_free(Mix *mix)
+{
+    if (!mix) return;
+    decoder_free(mix->decoder);
+    audio_input_close(&mix->input);
+    free(mix);
+}

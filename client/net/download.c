@@ -1,0 +1,218 @@
+#include "client/net/download.h"
+
+#include "client/net/api.h"
+#include "client/net/failure.h"
+#include "common/base/hash.h"
+#include "common/base/text.h"
+
+enum { LONGEST_EVENT = 1 << 16, STATUS_NOT_READY = 202, STATUS_NOTHING_LEFT = 416 };
+
+struct Download {
+    Http *http;
+    DownloadOpts opts;
+    double idle_timeout_s;
+    char *events_path, *audio_path, *timeline_path;
+    HttpCall *events, *audio, *timeline;
+    _Atomic int64_t life_us;
+    int64_t resumed_at_byte; /* -1 before the first break */
+    Error audio_error;       /* held back while the events may still give a better cause */
+    /* Written by the network thread while the events flow. */
+    ByteList line;
+    _Atomic LoadStage stage;
+    _Atomic int64_t total_bytes;
+};
+
+static void ask_events(Download *download);
+static void ask_audio(Download *download);
+
+static HttpCall *ask(Download *download, HttpRequest request)
+{
+    request.idle_timeout_s = download->idle_timeout_s;
+    request.life_us = &download->life_us;
+    request.context = download;
+    return http_start(download->http, &request);
+}
+
+static void fail(Download *download, const Error *why)
+{
+    http_cancel(&download->events);
+    http_cancel(&download->audio);
+    http_cancel(&download->timeline);
+    Error cause = *why;
+    download->opts.on_failure(download->opts.context, &cause);
+}
+
+static void take_timeline(void *context, HttpReply *reply)
+{
+    Download *download = context;
+    download->timeline = NULL;
+    if (reply->ok && reply->status == STATUS_NOT_READY) {
+        ask_events(download);
+        return;
+    }
+    bool has_hash = strspn(reply->audio_hash, "0123456789abcdef") == HASH_HEX_SIZE - 1;
+    if (reply->ok && !has_hash)
+        error_fill(&reply->error, ERROR_UPSTREAM, "the server's timeline came without the hash of its audio");
+    if (reply->ok && has_hash)
+        download->opts.on_timeline(download->opts.context, &reply->body, reply->audio_hash);
+    else
+        fail(download, &reply->error);
+}
+
+/* A connection that broke is taken up again, for as long as each try gets further. */
+static bool resume_audio(Download *download)
+{
+    int64_t size = song_bytes_size(download->opts.bytes);
+    if (download->audio_error.code != ERROR_NETWORK || size == download->resumed_at_byte) {
+        fail(download, &download->audio_error);
+        return false;
+    }
+    download->resumed_at_byte = size;
+    ask_audio(download);
+    return true;
+}
+
+static bool take_audio_bytes(void *context, const char *bytes, size_t size, Error *err)
+{
+    Download *download = context;
+    return song_bytes_append(download->opts.bytes, bytes, size, err);
+}
+
+static void take_audio_end(void *context, HttpReply *reply)
+{
+    Download *download = context;
+    download->audio = NULL;
+    if (reply->ok || reply->status == STATUS_NOTHING_LEFT) {
+        download->opts.on_audio_end(download->opts.context);
+        return;
+    }
+    download->audio_error = reply->error;
+    if (!download->events) resume_audio(download);
+}
+
+static void ask_audio(Download *download)
+{
+    download->audio_error = (Error){0};
+    download->audio = ask(download, (HttpRequest){.path = download->audio_path,
+                                                  .from_byte = song_bytes_size(download->opts.bytes),
+                                                  .on_data = take_audio_bytes,
+                                                  .on_done = take_audio_end});
+}
+
+static LoadStage stage_named(const char *name)
+{
+    if (text_equal(name, "downloading")) return LOAD_DOWNLOADING;
+    if (text_equal(name, "analyzing")) return LOAD_ANALYSING;
+    if (text_equal(name, "ready")) return LOAD_BUFFERING;
+    return text_equal(name, "failed") ? LOAD_FAILED : LOAD_WAITING;
+}
+
+static bool read_event(Download *download, const char *line, size_t size, Error *err)
+{
+    size_t prefix = strlen("data:");
+    if (size < prefix || memcmp(line, "data:", prefix) != 0) return true;
+    json_t *event = json_loadb(line + prefix, size - prefix, 0, NULL);
+    LoadStage stage = stage_named(api_text(event, "stage"));
+    if (stage == LOAD_FAILED) {
+        failure_of_problem(json_object_get(event, "error"), err);
+    } else {
+        download->total_bytes = api_size(event, "bytes_total");
+        download->stage = stage;
+    }
+    json_decref(event);
+    return stage != LOAD_FAILED;
+}
+
+static bool take_event_bytes(void *context, const char *bytes, size_t size, Error *err)
+{
+    Download *download = context;
+    ByteList *line = &download->line;
+    for (size_t i = 0; i < size; i++) {
+        if (bytes[i] != '\n') {
+            if (line->count < LONGEST_EVENT) LIST_PUSH(line, (unsigned char)bytes[i]);
+            continue;
+        }
+        if (!read_event(download, (const char *)line->items, line->count, err)) return false;
+        line->count = 0;
+    }
+    return true;
+}
+
+static void take_events_end(void *context, HttpReply *reply)
+{
+    Download *download = context;
+    download->events = NULL;
+    if (download->stage != LOAD_BUFFERING) {
+        if (reply->ok)
+            error_fill(&reply->error, ERROR_NETWORK, "the server stopped before the song was ready");
+        fail(download, &reply->error);
+    } else if (download->audio_error.code == ERROR_NONE || resume_audio(download)) {
+        download->timeline =
+            ask(download, (HttpRequest){.path = download->timeline_path, .on_done = take_timeline});
+    }
+}
+
+static void ask_events(Download *download)
+{
+    download->stage = LOAD_CONNECTING;
+    download->line.count = 0;
+    download->events = ask(download, (HttpRequest){.path = download->events_path,
+                                                   .on_data = take_event_bytes,
+                                                   .on_done = take_events_end});
+}
+
+/* Rows under "analysis." are this machine's limits, which are no business of the server's. */
+static bool shapes_timeline(const SettingRow *row)
+{
+    return (row->group == SETTINGS_ANALYSIS || row->group == SETTINGS_TRACKER) &&
+           !text_starts_with(row->key, "analysis.");
+}
+
+static char *path_with_choices(const char *id, const char *part, const Settings *settings)
+{
+    char *path = api_track_path(id, part);
+    for (size_t i = 0; i < setting_row_count; i++) {
+        const SettingRow *row = &setting_rows[i];
+        if (!settings->given[i] || !shapes_timeline(row)) continue;
+        char *value = settings_get(settings, row);
+        char *assignment = text_format("%s=%s", row->key, value);
+        bool has_own_name = text_choice_index("detector|preset", row->key) >= 0;
+        api_add_query(&path, has_own_name ? row->key : "set", has_own_name ? value : assignment);
+        free(assignment);
+        free(value);
+    }
+    return path;
+}
+
+Download *download_start(Http *http, const DownloadOpts *opts)
+{
+    Download *download = NEW(Download);
+    download->http = http;
+    download->opts = *opts;
+    download->idle_timeout_s = opts->settings->game.idle_timeout_s;
+    download->resumed_at_byte = -1;
+    download->events_path = path_with_choices(opts->id, "events?priority=player", opts->settings);
+    download->timeline_path = path_with_choices(opts->id, "timeline?priority=player&wait=0", opts->settings);
+    download->audio_path = api_track_path(opts->id, "audio?priority=player");
+    ask_events(download);
+    ask_audio(download);
+    return download;
+}
+
+void download_free(Download *download)
+{
+    if (!download) return;
+    http_cancel(&download->events);
+    http_cancel(&download->audio);
+    http_cancel(&download->timeline);
+    free(download->events_path);
+    free(download->audio_path);
+    free(download->timeline_path);
+    LIST_RELEASE(&download->line);
+    free(download);
+}
+
+DownloadProgress download_progress(const Download *download)
+{
+    return (DownloadProgress){download->stage, download->total_bytes};
+}

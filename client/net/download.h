@@ -1,0 +1,28 @@
+/* download.h: one song from the server: its progress, its audio and its timeline. For the frame thread. */
+#pragma once
+
+#include "client/audio/song_bytes.h"
+#include "client/net/http.h"
+#include "common/base/settings.h"
+
+typedef struct Download Download;
+
+typedef struct {
+    const char *id;
+    const Settings *settings; /* the analysis settings that the player chose, and the idle timeout */
+    SongBytes *bytes;         /* borrowed; the audio is appended to what it already has */
+    /* Each may free the download. The first two come once each, in either order. */
+    void (*on_timeline)(void *context, ByteList *json, const char *audio_hash); /* may take the list */
+    void (*on_audio_end)(void *context);
+    void (*on_failure)(void *context, const Error *why);
+    void *context;
+} DownloadOpts;
+
+typedef struct {
+    LoadStage stage;     /* LOAD_BUFFERING once the server has finished its part */
+    int64_t total_bytes; /* 0 when unknown */
+} DownloadProgress;
+
+Download *download_start(Http *http, const DownloadOpts *opts);
+void download_free(Download *download); /* accepts NULL */
+DownloadProgress download_progress(const Download *download);

@@ -1,0 +1,206 @@
+#include "client/net/search.h"
+
+#include "client/net/api.h"
+#include "common/base/clock.h"
+#include "common/base/maths.h"
+#include "common/base/text.h"
+
+#define PAGE_SIZE "50"
+#define REMOTE_WAIT_S "0.25" /* each source's hits then show within this of their arrival */
+#define FIRST_POLL_US (20 * US_PER_MS)
+#define SLOWEST_POLL_US (500 * US_PER_MS)
+#define KEPT_SONGS_AFTER_US (500 * US_PER_MS) /* a silent server hides the player's own songs no longer */
+
+struct Search {
+    Hub *hub;
+    Http *http;
+    PlayerStore *store;
+    const GameSettings *settings;
+    SearchView *view;
+    char query[SEARCH_QUERY_SIZE];
+    bool asked, patient;
+    bool replacing; /* the view still has the hits of the last query, so that typing does not flicker */
+    char cursor[256], next_cursor[256];
+    HttpCall *call;
+    int64_t began_us, poll_at_us; /* the second is 0 when no poll is due */
+};
+
+static bool is_same_song(const SongRef *a, const SongRef *b)
+{
+    return (a->id[0] && text_equal(a->id, b->id)) ||
+           (a->hash[0] && text_equal(a->hash, b->hash) && !b->id[0]);
+}
+
+static void add_hit(Search *search, const SongRef *song)
+{
+    LIST_EACH(hit, &search->view->hits)
+        if (is_same_song(hit, song)) return;
+    LIST_PUSH(&search->view->hits, *song);
+}
+
+static void adopt_query(Search *search)
+{
+    if (!search->replacing) return;
+    search->replacing = false;
+    search->view->hits.count = 0;
+    text_copy(search->view->query, sizeof search->view->query, search->query);
+}
+
+static void add_kept_songs(Search *search)
+{
+    adopt_query(search);
+    SongRefList kept = player_store_search(search->store, search->query);
+    LIST_EACH(song, &kept) add_hit(search, song);
+    LIST_RELEASE(&kept);
+}
+
+static void add_tracks(Search *search, const json_t *tracks)
+{
+    adopt_query(search);
+    for (size_t i = 0; i < json_array_size(tracks); i++) {
+        const json_t *track = json_array_get(tracks, i);
+        SongRef song = {.duration_s = json_number_value(json_object_get(track, "duration")),
+                        .cached = json_is_true(json_object_get(track, "cached"))};
+        text_copy(song.id, sizeof song.id, api_text(track, "id"));
+        text_copy(song.title, sizeof song.title, api_text(track, "title"));
+        text_copy(song.artist, sizeof song.artist, api_text(track, "artist"));
+        text_copy(song.source, sizeof song.source, api_text(track, "source"));
+        if (!song.id[0]) continue;
+        player_store_recall(search->store, &song);
+        add_hit(search, &song);
+    }
+}
+
+static void read_sources(SearchView *view, const json_t *reply)
+{
+    const json_t *pending = json_object_get(reply, "pending"), *errors = json_object_get(reply, "errors");
+    view->pending_count = (int)MIN(json_array_size(pending), SEARCH_SOURCES_MAX);
+    for (int i = 0; i < view->pending_count; i++)
+        text_copy(view->pending[i], sizeof view->pending[i],
+                  json_string_value(json_array_get(pending, (size_t)i)));
+    view->trouble_count = (int)MIN(json_array_size(errors), SEARCH_SOURCES_MAX);
+    for (int i = 0; i < view->trouble_count; i++) {
+        SourceTrouble *trouble = &view->troubles[i];
+        const json_t *error = json_array_get(errors, (size_t)i);
+        text_copy(trouble->source, sizeof trouble->source, api_text(error, "source"));
+        text_copy(trouble->detail, sizeof trouble->detail, api_text(error, "detail"));
+    }
+}
+
+static void take_reply(void *context, HttpReply *reply)
+{
+    Search *search = context;
+    SearchView *view = search->view;
+    search->call = NULL;
+    json_t *json = api_reply_json(reply);
+    view->failed = !json;
+    view->error = reply->error;
+    read_sources(view, json);
+    view->busy = view->pending_count > 0;
+    if (!view->busy || !search->patient) {
+        add_tracks(search, json_object_get(json, "tracks"));
+        add_kept_songs(search);
+    }
+    text_copy(search->next_cursor, sizeof search->next_cursor, api_text(json, "next"));
+    view->has_more = search->next_cursor[0] != '\0';
+    int64_t now_us = clock_now_us();
+    if (view->busy)
+        search->poll_at_us = now_us + CLAMP((now_us - search->began_us) / 8, FIRST_POLL_US, SLOWEST_POLL_US);
+    json_decref(json);
+    HUB_POST(search->hub, NEWS_SEARCH);
+}
+
+static void stop(Search *search)
+{
+    http_cancel(&search->call);
+    search->poll_at_us = 0;
+    search->view->busy = false;
+}
+
+static void ask_server(Search *search)
+{
+    stop(search);
+    char *path = text_duplicate("/v1/search?limit=" PAGE_SIZE "&wait=" REMOTE_WAIT_S);
+    api_add_query(&path, "q", search->query);
+    if (!search->view->remote) api_add_query(&path, "source", "local");
+    if (search->cursor[0]) api_add_query(&path, "cursor", search->cursor);
+    search->call =
+        http_start(search->http, &(HttpRequest){.path = path,
+                                                .idle_timeout_s = search->settings->idle_timeout_s + 0.25,
+                                                .on_done = take_reply,
+                                                .context = search});
+    search->view->busy = true;
+    free(path);
+}
+
+static void begin(Search *search, const Event *request)
+{
+    SearchView *view = search->view;
+    text_copy(search->query, sizeof search->query, request->text);
+    /* Asking the remote sources adds to the list; asking locally again is how it is brought up to date. */
+    search->replacing =
+        !request->on || request->patient || search->replacing || !text_equal(search->query, view->query);
+    search->asked = true;
+    search->patient = request->patient;
+    search->cursor[0] = '\0';
+    search->began_us = clock_now_us();
+    view->remote = request->on;
+    view->failed = view->has_more = false;
+    view->pending_count = view->trouble_count = 0;
+    ask_server(search);
+}
+
+static void handle(void *context, const Event *event)
+{
+    Search *search = context;
+    SearchView *view = search->view;
+    bool has_new_server =
+        event->type == NEWS_SERVER_CHANGED && hub_view(search->hub)->server.state == SERVER_KNOWN;
+    if (event->type == REQUEST_SEARCH) {
+        if (search->patient && view->busy && !event->text[0])
+            return; /* the command line's search comes first */
+        begin(search, event);
+    } else if (event->type == REQUEST_SEARCH_MORE && view->has_more && !view->busy) {
+        memcpy(search->cursor, search->next_cursor, sizeof search->cursor);
+        ask_server(search);
+    } else if (event->type == REQUEST_CANCEL_SEARCH) {
+        stop(search);
+        view->pending_count = 0;
+    } else if (has_new_server && search->asked && !view->busy) {
+        search->replacing = true;
+        search->cursor[0] = '\0';
+        ask_server(search);
+    } else if (event->type == NEWS_SHELVES) {
+        LIST_EACH(hit, &view->hits) player_store_recall(search->store, hit);
+    } else {
+        return;
+    }
+    HUB_POST(search->hub, NEWS_SEARCH);
+}
+
+void search_update(Search *search, int64_t now_us)
+{
+    if (search->poll_at_us && now_us >= search->poll_at_us) ask_server(search);
+    if (search->call && search->replacing && !search->patient &&
+        now_us - search->began_us > KEPT_SONGS_AFTER_US) {
+        add_kept_songs(search);
+        HUB_POST(search->hub, NEWS_SEARCH);
+    }
+}
+
+Search *search_new(Hub *hub, Http *http, PlayerStore *store, const GameSettings *settings)
+{
+    Search *search = NEW(Search);
+    *search = (Search){
+        .hub = hub, .http = http, .store = store, .settings = settings, .view = &hub_view(hub)->search};
+    hub_subscribe(hub, handle, search);
+    return search;
+}
+
+void search_free(Search *search)
+{
+    if (!search) return;
+    stop(search);
+    LIST_RELEASE(&search->view->hits);
+    free(search);
+}

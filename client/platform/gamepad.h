@@ -1,0 +1,14 @@
+/* gamepad.h: every connected gamepad, read as one, as events. For the main thread.
+ *
+ * For tests, TACTUS_TEST_GAMEPAD names a FIFO that stands in for the hardware. Its lines are "plug",
+ * "unplug", "down Pad A", "up Pad A" and "stick X Y". */
+#pragma once
+
+#include "client/hub/hub.h"
+
+typedef struct Gamepad Gamepad;
+
+Gamepad *gamepad_new(Hub *hub);
+void gamepad_free(Gamepad *gamepad); /* accepts NULL */
+/* Posts what has changed since the last poll. GLFW must be initialised. */
+void gamepad_poll(Gamepad *gamepad, int64_t now_us);

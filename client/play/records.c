@@ -1,0 +1,39 @@
+#include "client/play/records.h"
+
+#include "common/base/files.h"
+#include "common/sim/replay.h"
+
+#define LARGEST_REPLAY (256 << 20)
+
+void records_add_run(Hub *hub, PlayerStore *store)
+{
+    RunView *run = &hub_view(hub)->run;
+    Board board = {hub_view(hub)->song.ref.hash, run->level->mode, run->level->difficulty};
+    run->previous_best = player_store_best(store, board).score;
+    run->new_best =
+        run->results.status.state == SIM_FINISHED && run->results.status.score > run->previous_best;
+    size_t size = 0;
+    char *replay = replay_save(run->level, run->sim, &size);
+    Error error;
+    run->replay_id = player_store_add_run(store, board, &run->results, replay, &error);
+    free(replay);
+    if (run->replay_id) return;
+    error_prefix(&error, "the score was not saved");
+    HUB_POST(hub, NEWS_NOTICE, .error = error);
+}
+
+char *records_read_replay(PlayerStore *store, const Event *request, Error *err)
+{
+    if (!request->run.replay_id) return files_read(request->text, LARGEST_REPLAY, NULL, err);
+    error_fill(err, ERROR_NOT_FOUND, "that replay is no longer kept");
+    return player_store_replay(store, request->run.replay_id);
+}
+
+bool records_write_replay(const RunView *run, const char *path, Error *err)
+{
+    size_t size = 0;
+    char *replay = replay_save(run->level, run->sim, &size);
+    bool ok = files_write_atomic(path, replay, size, 0644, err);
+    free(replay);
+    return ok;
+}

@@ -1,0 +1,11 @@
+/* records.h: runs as they are kept: in the player's store, and as replay files. */
+#pragma once
+
+#include "client/hub/hub.h"
+#include "client/store/player_store.h"
+
+/* Stores the run that has just ended, and says in view.run how it compares with the best. */
+void records_add_run(Hub *hub, PlayerStore *store);
+/* The text of the replay that a REQUEST_RUN names, which the caller frees. NULL on failure. */
+char *records_read_replay(PlayerStore *store, const Event *request, Error *err);
+bool records_write_replay(const RunView *run, const char *path, Error *err);

@@ -1,0 +1,313 @@
+#include "client/play/run.h"
+
+#include "client/audio/tunes.h"
+#include "client/play/controls.h"
+#include "client/play/records.h"
+#include "client/play/stage.h"
+#include "common/base/clock.h"
+#include "common/base/maths.h"
+
+#define COUNT_IN_US (COUNT_IN_TICK_MS * US_PER_MS * COUNT_IN_TICKS)
+#define RESUME_FADE_US (5 * US_PER_MS)
+#define EARLY_PRESS_US (135 * US_PER_MS) /* the last of a count-in, in which a press is meant for the level \
+                                          */
+#define REFILL_MS 10000.0                /* of the song, fetched before a run that went dry goes on */
+
+enum { NUDGE_STEP_MS = 5 };
+
+struct Run {
+    RunOpts parts;
+    GameView *game;
+    RunView *view;
+    StageOpts request;
+    char *replay;
+    Stage stage;
+    Controls controls;
+    Music *music;
+    int64_t song_us; /* what has been heard, and played up to */
+    int64_t refilled_bytes;
+};
+
+static bool is_live(const Run *run)
+{
+    return run->view->phase == PHASE_PLAYING || run->view->phase == PHASE_COUNT_IN;
+}
+
+static bool takes_input(const Run *run)
+{
+    return run->stage.kind == RUN_PLAYER || run->stage.kind == RUN_TUTORIAL;
+}
+
+static int64_t audio_offset_us(const Run *run)
+{
+    return run->parts.settings->game.audio_offset_ms * US_PER_MS;
+}
+
+static ControlsTarget controls_target(Run *run, int64_t song_us, bool heeded)
+{
+    return (ControlsTarget){.settings = &run->parts.settings->game,
+                            .mode = run->stage.level.mode,
+                            .width_px = run->game->width_px,
+                            .height_px = run->game->height_px,
+                            .sim = heeded && takes_input(run) ? run->stage.sim : NULL,
+                            .song_us = song_us};
+}
+
+static void catch_up_controls(Run *run)
+{
+    ControlsTarget target = controls_target(run, run->song_us, true);
+    controls_catch_up(&run->controls, &target);
+}
+
+/* The count-in is part of the music, so the clock has settled by the time play goes on. */
+static void start_music(Run *run, bool count_in)
+{
+    music_stop(&run->music);
+    run->view->phase = count_in ? PHASE_COUNT_IN : PHASE_PLAYING;
+    run->view->count_in_ms = count_in ? COUNT_IN_TICK_MS * COUNT_IN_TICKS : 0;
+    if (!run->parts.audio) return;
+    MixOpts sound = stage_sound(&run->stage, run->song_us, run->parts.settings->game.click);
+    if (count_in) {
+        tunes_drop_before(&sound.tones, (double)run->song_us / US_PER_SECOND);
+        sound.from_us -= COUNT_IN_US;
+        sound.fade_us = run->song_us > 0 ? RESUME_FADE_US : 0;
+        for (int64_t tick_us = sound.from_us; tick_us < run->song_us; tick_us += COUNT_IN_TICK_MS * US_PER_MS)
+            tunes_add_sound(&sound.tones, SOUND_COUNT_IN, (double)tick_us / US_PER_SECOND);
+    }
+    run->music = music_start(run->parts.audio, &sound);
+}
+
+static void end_run(Run *run)
+{
+    music_stop(&run->music);
+    stage_release(&run->stage);
+    *run->view = (RunView){0};
+}
+
+static void refuse(Run *run, const Error *why)
+{
+    HUB_POST(run->parts.hub, NEWS_RUN_REFUSED, .error = *why);
+    HUB_POST(run->parts.hub, NEWS_NOTICE, .error = *why);
+}
+
+static bool set_stage(Run *run)
+{
+    Stage stage;
+    Error error;
+    if (!stage_make(&run->request, &stage, &error)) {
+        refuse(run, &error);
+        return false;
+    }
+    stage_release(&run->stage);
+    run->stage = stage;
+    run->view->level = &run->stage.level;
+    run->view->sim = stage.sim;
+    run->view->ghost = stage.ghost;
+    return true;
+}
+
+static void restart(Run *run)
+{
+    if (!set_stage(run)) return;
+    Stage *stage = &run->stage;
+    run->song_us = stage_start_us(stage);
+    *run->view = (RunView){.kind = stage->kind,
+                           .level = &stage->level,
+                           .sim = stage->sim,
+                           .ghost = stage->ghost,
+                           .song_ms = (double)run->song_us / US_PER_MS};
+    run->controls.told = 0;
+    run->controls.steer = run->controls.told_steer = 0;
+    start_music(run, false);
+    catch_up_controls(run);
+    HUB_POST(run->parts.hub, NEWS_RUN_STARTED);
+    if (stage->level.objects.count == 0 && stage->kind != RUN_SANDBOX)
+        HUB_POST(
+            run->parts.hub, NEWS_NOTICE,
+            .error = {ERROR_INVALID, "no beats or sounds were found in this song, so its level is empty"});
+}
+
+static void begin(Run *run, const Event *request)
+{
+    RunKind kind = request->run.kind == RUN_PLAYER && run->parts.autoplay ? RUN_AUTOPLAY : request->run.kind;
+    Error error;
+    char *replay = kind == RUN_REPLAY ? records_read_replay(run->parts.store, request, &error) : NULL;
+    if (kind == RUN_REPLAY && !replay) {
+        refuse(run, &error);
+        return;
+    }
+    free(run->replay);
+    run->replay = replay;
+    run->request =
+        (StageOpts){kind, request->run.mode, replay, &run->game->song, run->parts.settings, run->parts.store};
+    run->controls = (Controls){0};
+    restart(run);
+}
+
+static void pause_run(Run *run, PauseCause cause)
+{
+    if (!is_live(run)) return;
+    music_stop(&run->music);
+    run->view->phase = PHASE_PAUSED;
+    run->view->pause_cause = cause;
+    HUB_POST(run->parts.hub, NEWS_RUN_PAUSED);
+}
+
+static void resume(Run *run)
+{
+    if (run->view->phase != PHASE_PAUSED) return;
+    start_music(run, run->stage.kind != RUN_SANDBOX);
+    HUB_POST(run->parts.hub, NEWS_RUN_RESUMED);
+}
+
+static void finish(Run *run)
+{
+    if (run->stage.kind == RUN_SANDBOX) {
+        restart(run);
+        return;
+    }
+    music_stop(&run->music);
+    run->view->phase = PHASE_OVER;
+    run->view->results = results_of(&run->stage.level, run->stage.sim);
+    if (run->stage.kind == RUN_PLAYER && run->parts.audio) records_add_run(run->parts.hub, run->parts.store);
+    HUB_POST(run->parts.hub, NEWS_RUN_FINISHED);
+}
+
+/* Input that is known in advance can be played up to the moment drawn; a player's, only up to now. */
+static void play(Run *run, int64_t song_us, int64_t drawn_us)
+{
+    Stage *stage = &run->stage;
+    run->song_us = song_us;
+    run->view->song_ms = (double)drawn_us / US_PER_MS;
+    sim_advance(stage->sim, takes_input(run) ? song_us : MAX(song_us, drawn_us));
+    if (stage->ghost) sim_advance(stage->ghost, drawn_us);
+    for (Event news = {.type = NEWS_SIM}; sim_next_event(stage->sim, &news.sim);)
+        hub_post(run->parts.hub, &news);
+    if (sim_status(stage->sim).state != SIM_PLAYING) finish(run);
+}
+
+void run_advance(Run *run, int64_t song_us)
+{
+    if (is_live(run)) play(run, song_us, song_us);
+}
+
+static void follow_music(Run *run, int64_t lead_us)
+{
+    RunView *view = run->view;
+    int64_t heard_us = music_now_us(run->music) - audio_offset_us(run);
+    if (view->phase == PHASE_COUNT_IN) {
+        view->count_in_ms = (double)CLAMP(run->song_us - heard_us, 0, COUNT_IN_US) / US_PER_MS;
+        if (heard_us < run->song_us) return;
+        view->phase = PHASE_PLAYING;
+        catch_up_controls(run);
+    }
+    int64_t song_us = MAX(heard_us, run->song_us);
+    int64_t drawn_us = heard_us + lead_us + run->parts.settings->game.video_offset_ms * US_PER_MS;
+    play(run, song_us, MAX(drawn_us, (int64_t)(view->song_ms * US_PER_MS)));
+}
+
+static bool can_go_on(const Run *run)
+{
+    const SongBytes *bytes = run->stage.bytes;
+    if (run->view->pause_cause == PAUSE_SOUND_DEVICE) return run->game->has_sound;
+    return run->view->pause_cause == PAUSE_BUFFERING &&
+           (!bytes || song_bytes_is_whole(bytes) || song_bytes_size(bytes) >= run->refilled_bytes);
+}
+
+static void wait_for_bytes(Run *run)
+{
+    double share = REFILL_MS / MAX(run->stage.level.duration_ms, 1);
+    if (run->stage.bytes)
+        run->refilled_bytes =
+            song_bytes_size(run->stage.bytes) + (int64_t)((double)run->game->loading.total_bytes * share);
+    pause_run(run, PAUSE_BUFFERING);
+}
+
+void run_update(Run *run, int64_t lead_us)
+{
+    if (run->view->phase == PHASE_PAUSED && can_go_on(run)) resume(run);
+    if (!run->music) return;
+    switch (music_state(run->music)) {
+    case MUSIC_STARTING: break;
+    case MUSIC_PLAYING: follow_music(run, lead_us); break;
+    case MUSIC_DRY: wait_for_bytes(run); break;
+    case MUSIC_DEVICE_LOST: pause_run(run, PAUSE_SOUND_DEVICE); break;
+    case MUSIC_FAILED: pause_run(run, PAUSE_ASKED); break;
+    }
+}
+
+static void take_input(Run *run, const DeviceInput *input)
+{
+    if (run->stage.kind == RUN_SANDBOX) return;
+    int64_t song_us =
+        run->music ? music_at_us(run->music, input->clock_us) - audio_offset_us(run) : run->song_us;
+    bool heeded =
+        is_live(run) && (run->view->phase == PHASE_PLAYING || song_us > run->song_us - EARLY_PRESS_US);
+    ControlsTarget target = controls_target(run, song_us, heeded);
+    controls_input(&run->controls, input, &target);
+    if (!is_live(run) || !input->down) return;
+    Action action = binding_action_of(&run->parts.settings->game, input);
+    if (action == ACTION_RESTART && !input->repeat) HUB_POST(run->parts.hub, REQUEST_RESTART);
+    if ((action == ACTION_NUDGE_EARLIER || action == ACTION_NUDGE_LATER) && run->stage.bytes &&
+        run->stage.kind != RUN_REPLAY)
+        HUB_POST(run->parts.hub, REQUEST_NUDGE,
+                 .amount = action == ACTION_NUDGE_LATER ? NUDGE_STEP_MS : -NUDGE_STEP_MS);
+}
+
+/* A pause that would end by itself must not, once the player has looked away or asked for one. */
+static void hold(Run *run, PauseCause cause)
+{
+    if (run->view->phase == PHASE_PAUSED) run->view->pause_cause = cause;
+    pause_run(run, cause);
+}
+
+static void reshape_sandbox(Run *run, const char *key)
+{
+    const SettingRow *row = setting_find(key, NULL);
+    if (run->stage.kind == RUN_SANDBOX && row && row->group == SETTINGS_LEVEL && set_stage(run))
+        sim_advance(run->stage.sim, run->song_us);
+}
+
+static void handle(void *context, const Event *event)
+{
+    Run *run = context;
+    if (event->type == REQUEST_RUN) begin(run, event);
+    if (run->view->phase == PHASE_NONE) return;
+    bool is_attended = takes_input(run) && run->parts.audio;
+    switch (event->type) {
+    case NEWS_INPUT: take_input(run, &event->input); break;
+    case REQUEST_PAUSE: hold(run, PAUSE_ASKED); break;
+    case REQUEST_RESUME: resume(run); break;
+    case REQUEST_RESTART: restart(run); break;
+    case NEWS_LEVEL_CHANGED: stage_follow_nudge(&run->stage, &run->game->song); break;
+    case NEWS_SETTING_CHANGED: reshape_sandbox(run, event->setting.key); break;
+    case NEWS_FOCUS:
+        if (!event->on && is_attended && run->parts.settings->game.pause_unfocused) hold(run, PAUSE_FOCUS);
+        break;
+    case NEWS_GAMEPAD:
+        if (!event->on && is_attended) pause_run(run, PAUSE_GAMEPAD);
+        break;
+    case REQUEST_END_RUN:
+    case REQUEST_CLOSE_SONG:
+    case NEWS_LOAD_STARTED: end_run(run); break;
+    default: break;
+    }
+}
+
+Run *run_new(const RunOpts *opts)
+{
+    Run *run = NEW(Run);
+    run->parts = *opts;
+    run->game = hub_view(opts->hub);
+    run->view = &run->game->run;
+    hub_subscribe(opts->hub, handle, run);
+    return run;
+}
+
+void run_free(Run *run)
+{
+    if (!run) return;
+    end_run(run);
+    free(run->replay);
+    free(run);
+}

@@ -1,0 +1,11 @@
+/* cover.h: the loaded song's cover art, from the kept copy, the file or the server. Writes view.song.cover.
+ */
+#pragma once
+
+#include "client/net/http.h"
+#include "common/base/settings/game.h"
+
+typedef struct Cover Cover;
+
+Cover *cover_new(Hub *hub, Http *http, const GameSettings *settings);
+void cover_free(Cover *cover); /* accepts NULL */

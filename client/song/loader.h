@@ -1,0 +1,22 @@
+/* loader.h: gets a song ready, from the player's own file, a kept copy or the server. Writes view.loading. */
+#pragma once
+
+#include "client/net/http.h"
+#include "client/song/song.h"
+
+typedef struct Loader Loader;
+
+typedef struct { /* all borrowed */
+    Hub *hub;
+    Http *http;
+    PlayerStore *store;
+    const Settings *settings;
+    Song *song;
+} LoaderOpts;
+
+Loader *loader_new(const LoaderOpts *opts);
+void loader_free(Loader *loader); /* accepts NULL */
+void loader_update(Loader *loader, int64_t now_us);
+
+/* Whether a song may start: enough is in for a while, and at this rate the rest comes before it is needed. */
+bool loader_buffer_is_safe(const LoadingView *loading, double duration_s);

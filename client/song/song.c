@@ -1,0 +1,136 @@
+#include "client/song/song.h"
+
+#include <math.h>
+
+#include "common/base/maths.h"
+#include "common/base/text.h"
+
+#define TARGET_LUFS (-12.0F)
+
+struct Song {
+    Hub *hub;
+    PlayerStore *store;
+    const Settings *settings;
+    SongView *view;
+    Timeline timeline;
+    Level level;
+};
+
+static void read_runs(Song *song)
+{
+    SongView *view = song->view;
+    Board board = {view->ref.hash, song->level.mode, song->level.difficulty};
+    view->best = player_store_best(song->store, board);
+    view->recent_count = player_store_recent(song->store, board, view->recent);
+}
+
+static bool build_level(Song *song, Error *err)
+{
+    const GameSettings *game = &song->settings->game;
+    LevelOpts opts = {.mode = (LevelMode)game->mode,
+                      .difficulty = (Difficulty)game->difficulty,
+                      .fixes = song->view->fixes.level};
+    Level level;
+    if (!level_build(&song->timeline, &opts, &song->settings->level, &level, err)) return false;
+    level_release(&song->level);
+    song->level = level;
+    read_runs(song);
+    return true;
+}
+
+static void rebuild_level(Song *song)
+{
+    Event news = {.type = NEWS_LEVEL_CHANGED};
+    if (!build_level(song, &news.error)) news.type = NEWS_NOTICE;
+    hub_post(song->hub, &news);
+}
+
+bool song_fixes_analyse_alike(const SongFixes *a, const SongFixes *b)
+{
+    return text_equal(a->detector, b->detector) && text_equal(a->preset, b->preset);
+}
+
+static void apply_fixes(Song *song, SongFixes fixes)
+{
+    SongView *view = song->view;
+    fixes.level.nudge_ms = CLAMP(fixes.level.nudge_ms, -LEVEL_NUDGE_LIMIT_MS, LEVEL_NUDGE_LIMIT_MS);
+    bool same_timeline = song_fixes_analyse_alike(&fixes, &view->fixes);
+    view->fixes = fixes;
+    Error error;
+    if (!player_store_set_fixes(song->store, view->ref.hash, &fixes, &error))
+        HUB_POST(song->hub, NEWS_NOTICE, .error = error);
+    if (same_timeline)
+        rebuild_level(song);
+    else
+        HUB_POST(song->hub, REQUEST_LOAD_SONG, .song = view->ref);
+}
+
+static bool shapes_level(const char *key)
+{
+    const SettingRow *row = setting_find(key, NULL);
+    return row && (row->group == SETTINGS_LEVEL || text_choice_index("game.mode|game.difficulty", key) >= 0);
+}
+
+static void handle(void *context, const Event *event)
+{
+    Song *song = context;
+    if (!song->view->ready) return;
+    if (event->type == REQUEST_FIX_SONG) {
+        apply_fixes(song, event->fixes);
+    } else if (event->type == REQUEST_NUDGE) {
+        SongFixes fixes = song->view->fixes;
+        fixes.level.nudge_ms += event->amount;
+        apply_fixes(song, fixes);
+    } else if (event->type == NEWS_SETTING_CHANGED && shapes_level(event->setting.key)) {
+        rebuild_level(song);
+    } else if (event->type == NEWS_SHELVES) {
+        player_store_recall(song->store, &song->view->ref);
+        read_runs(song);
+    }
+}
+
+bool song_open(Song *song, const SongRef *ref, SongBytes *bytes, Timeline *timeline, Error *err)
+{
+    song_close(song);
+    SongView *view = song->view;
+    song->timeline = *timeline;
+    *timeline = (Timeline){0};
+    view->ref = *ref;
+    view->bytes = song_bytes_hold(bytes);
+    view->fixes = player_store_fixes(song->store, ref->hash);
+    view->timeline = &song->timeline;
+    view->level = &song->level;
+    view->ready = build_level(song, err);
+    return view->ready;
+}
+
+void song_close(Song *song)
+{
+    song->view->ready = false;
+    song_bytes_drop(song->view->bytes);
+    song->view->bytes = NULL;
+    timeline_release(&song->timeline);
+    level_release(&song->level);
+    song->timeline = (Timeline){0};
+    song->level = (Level){0};
+}
+
+float song_gain(const SongView *song)
+{
+    return fminf(powf(10, (TARGET_LUFS - song->timeline->loudness) / 20), 1);
+}
+
+Song *song_new(Hub *hub, PlayerStore *store, const Settings *settings)
+{
+    Song *song = NEW(Song);
+    *song = (Song){.hub = hub, .store = store, .settings = settings, .view = &hub_view(hub)->song};
+    hub_subscribe(hub, handle, song);
+    return song;
+}
+
+void song_free(Song *song)
+{
+    if (!song) return;
+    song_close(song);
+    free(song);
+}

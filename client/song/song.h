@@ -1,0 +1,21 @@
+/* song.h: the loaded song, with its level, the player's fixes and their past runs. Writes view.song. */
+#pragma once
+
+#include "client/audio/song_bytes.h"
+#include "client/hub/hub.h"
+#include "client/store/player_store.h"
+#include "common/base/settings.h"
+
+typedef struct Song Song;
+
+Song *song_new(Hub *hub, PlayerStore *store, const Settings *settings);
+void song_free(Song *song); /* accepts NULL */
+
+/* Holds the bytes, and takes over the timeline, leaving a zeroed one. */
+bool song_open(Song *song, const SongRef *ref, SongBytes *bytes, Timeline *timeline, Error *err);
+void song_close(Song *song);
+
+/* The gain that brings a loud song down to the level that the game's sounds are made for. */
+float song_gain(const SongView *song);
+/* Whether both lead to the same timeline. */
+bool song_fixes_analyse_alike(const SongFixes *a, const SongFixes *b);
