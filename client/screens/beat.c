@@ -175,7 +175,7 @@ static void run(Screens *screens, void *state)
     Ui *ui = screens->ui;
     const GameView *view = screens->view;
     Box grid = {PAGE_LEFT, GRID_TOP, PAGE_WIDTH, GRID_HEIGHT};
-    page_heading(screens, "Fix the beat", "Listen: the clicks should fall where you would tap.");
+    page_heading(screens, "Fix the beat", THEME_PINK, "Listen: the clicks should fall where you would tap.");
     if (view->song.ready) follow_song(screens, state);
     controls(screens, state, (Box){PAGE_LEFT, ROWS_TOP, 860, PAGE_BOTTOM - ROWS_TOP});
     decor_panel(ui, grid, THEME_CYAN);

@@ -146,7 +146,8 @@ static void run(Screens *screens, void *state)
 {
     const CalibrationView *view = &screens->view->calibration;
     Box panel = {PAGE_LEFT, PANEL_TOP, PAGE_WIDTH, PANEL_HEIGHT};
-    page_heading(screens, "Calibration", "So that the game hears and sees what you do, when you do.");
+    page_heading(screens, "Calibration", THEME_PINK,
+                 "Two short tests put the beat where you hear and see it.");
     if (view->kind == CALIBRATION_NONE)
         choose(screens, state, panel);
     else if (view->done)

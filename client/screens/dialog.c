@@ -40,4 +40,4 @@ static void run(Screens *screens, void *state)
     if (footer_action(&footer, UI_BACK, "Back")) stack_close(screens, &screen_dialog);
 }
 
-const Screen screen_dialog = {.name = "dialog", .state_size = sizeof(Dialog), .overlay = true, .run = run};
+const Screen screen_dialog = {.name = "dialog", .state_size = sizeof(Dialog), .dims = 0.72F, .run = run};

@@ -6,18 +6,17 @@
 enum {
     WIDEST = 1560,
     EDGE = 36,
-    RING_RADIUS = 36,
+    RING_RADIUS = 33,
     SHIELD_CELLS = 10,
     METER_HALF_WIDTH = 130,
     METER_MEMORY_MS = 4000,
     JUDGEMENT_MS = 520,
+    JUDGEMENT_Y = 166,
     PROGRESS_CELLS = 64,
 };
 
 static const char FIGURES[] = "0123456789,.:%+-×/ ";
 static const char CAPITALS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ ";
-
-#define SHADOW .halo = colour_fade(THEME_NIGHT, 0.9F)
 
 typedef struct {
     Ui *ui;
@@ -67,6 +66,20 @@ static void find_latest(Hud *hud)
     hud->latest_age_ms = (float)MAX(age_ms, 0);
 }
 
+/* The scene can be any colour, up to white, so every figure stands on a dark plate. */
+static void draw_plate(const Hud *hud, Box box)
+{
+    shape_plate(hud->ui->canvas, box,
+                (Plate){.cut = THEME_CONTROL_CUT, .left = colour_fade(THEME_NIGHT, 0.78F)});
+}
+
+static TypeStyle figure_style(Colour colour, Align align)
+{
+    TypeStyle style = decor_neon(THEME_TITLE, colour, align);
+    style.halo.a = 0; /* it would treble the pixels to fill */
+    return style;
+}
+
 static float pop(const Hud *hud)
 {
     return hud->latest.grade == GRADE_MISS ? 0 : 1 - ease_out(hud->latest_age_ms / 220);
@@ -75,28 +88,42 @@ static float pop(const Hud *hud)
 static void draw_score(const Hud *hud)
 {
     Ui *ui = hud->ui;
-    Point at = {hud->frame.x, hud->frame.y + 22};
-    TypeStyle score = decor_neon(THEME_TITLE, THEME_CYAN, ALIGN_LEFT);
-    score.halo = THEME_NIGHT;
-    type_draw(ui->type, at, format_score(hud->status.score).text, score);
-    at.y += 36;
+    Point at = {hud->frame.x + 4, hud->frame.y + 14};
+    Figure score = format_score(hud->status.score);
+    TypeStyle style = figure_style(THEME_CYAN, ALIGN_LEFT);
+    float width = MAX(type_width(ui->type, score.text, style), hud->run->ghost ? 186 : 120);
+    draw_plate(hud, (Box){at.x - 18, at.y - 28, width + 40, 82});
+    type_draw(ui->type, at, score.text, style);
+    at.y += 34;
     float accuracy = hud->status.hits + hud->status.misses > 0 ? hud->status.accuracy : 1;
-    type_draw(ui->type, at, format_percent(accuracy).text,
-              STYLE_SMALL(THEME_TEXT, .face = FACE_BOLD, SHADOW));
+    type_draw(ui->type, at, format_percent(accuracy).text, STYLE_SMALL(THEME_TEXT, .face = FACE_BOLD));
     if (!hud->run->ghost) return;
     int64_t lead = hud->status.score - sim_status(hud->run->ghost).score;
     Colour colour = lead >= 0 ? THEME_GREEN : THEME_ORANGE;
     char text[40];
-    FORMAT(text, "%s%s", lead >= 0 ? "+" : "", format_score(lead).text);
+    FORMAT(text, "%s%s", lead > 0 ? "+" : "", format_score(lead).text);
     icon_draw(ui->canvas, ICON_GHOST, (Point){at.x + 84, at.y}, 18, colour);
-    type_draw(ui->type, (Point){at.x + 100, at.y}, text, STYLE_SMALL(colour, .face = FACE_BOLD, SHADOW));
+    type_draw(ui->type, (Point){at.x + 100, at.y}, text, STYLE_SMALL(colour, .face = FACE_BOLD));
+}
+
+static void draw_combo(const Hud *hud, Point centre, Colour colour)
+{
+    Figure combo = format_score(hud->status.combo);
+    TypeStyle style = figure_style(colour, ALIGN_RIGHT);
+    float right = centre.x - RING_RADIUS - 14;
+    float left = right - MAX(type_width(hud->ui->type, combo.text, style), 68) - 22;
+    draw_plate(hud, (Box){left, centre.y - 41, centre.x + RING_RADIUS + 12 - left, 82});
+    style.swell = 0.14F * pop(hud);
+    type_draw(hud->ui->type, (Point){right, centre.y - 13}, combo.text, style);
+    type_draw(hud->ui->type, (Point){right, centre.y + 21}, "COMBO",
+              STYLE_CAPTION(THEME_TEXT, .align = ALIGN_RIGHT));
 }
 
 static void draw_multiplier(const Hud *hud)
 {
     Ui *ui = hud->ui;
     const SimStatus *status = &hud->status;
-    Point centre = {box_right(hud->frame) - RING_RADIUS, hud->frame.y + RING_RADIUS};
+    Point centre = {box_right(hud->frame) - RING_RADIUS, hud->frame.y + 27};
     int limit = hud->run->level->rules.multiplier_limit;
     Colour colour = status->multiplier > limit    ? THEME_GOLD
                     : status->multiplier == limit ? THEME_PINK
@@ -107,21 +134,13 @@ static void draw_multiplier(const Hud *hud)
     int lit = status->multiplier >= limit
                   ? TUNNEL_FACES
                   : (int)lroundf(unit_clamp(status->multiplier_progress) * TUNNEL_FACES);
-    shape_polygon(ui->canvas, corners, TUNNEL_FACES, colour_fade(THEME_NIGHT, 0.6F));
+    draw_combo(hud, centre, colour);
     shape_stroke(ui->canvas, corners, TUNNEL_FACES, (Stroke){2, THEME_LINE, .closed = true});
     shape_stroke(ui->canvas, corners, MIN(lit + 1, TUNNEL_FACES),
                  (Stroke){4, colour, .glow = 9, .closed = lit == TUNNEL_FACES});
     Figure figure;
     FORMAT(figure.text, "×%d", status->multiplier);
     type_draw(ui->type, centre, figure.text, decor_neon(THEME_LARGE, colour, ALIGN_CENTRE));
-    if (status->combo < 2) return;
-    TypeStyle combo = decor_neon(THEME_TITLE, colour, ALIGN_RIGHT);
-    combo.halo = THEME_NIGHT;
-    combo.swell = 0.16F * pop(hud);
-    float right = centre.x - RING_RADIUS - 16;
-    type_draw(ui->type, (Point){right, hud->frame.y + 22}, format_score(status->combo).text, combo);
-    type_draw(ui->type, (Point){right, hud->frame.y + 56}, "COMBO",
-              STYLE_CAPTION(THEME_TEXT, .align = ALIGN_RIGHT, SHADOW));
 }
 
 static void draw_shield(const Hud *hud)
@@ -130,16 +149,16 @@ static void draw_shield(const Hud *hud)
     float share = (float)hud->status.shield / SIM_SHIELD_FULL;
     Colour colour = share < 0.3F ? THEME_RED : share < 0.6F ? THEME_GOLD : THEME_CYAN;
     Point at = {hud->frame.x + 12, box_bottom(hud->frame) - 8};
+    bool no_fail = hud->run->level->rules.no_fail;
+    draw_plate(hud, (Box){at.x - 26, at.y - 20, no_fail ? 336 : 254, 40});
     icon_draw(ui->canvas, share < 0.3F ? ICON_WARNING : ICON_SHIELD, at, 24, colour);
     for (int i = 0; i < SHIELD_CELLS; i++) {
         float x = at.x + 22 + 19 * (float)i;
         Point cell[] = {{x + 4, at.y - 7}, {x + 19, at.y - 7}, {x + 15, at.y + 7}, {x, at.y + 7}};
         float full = unit_clamp(share * SHIELD_CELLS - (float)i);
-        shape_polygon(ui->canvas, cell, COUNT_OF(cell),
-                      colour_blend(THEME_HEX(0x241653, 0.75F), colour, full));
+        shape_polygon(ui->canvas, cell, COUNT_OF(cell), colour_blend(THEME_HEX(0x33226e, 1), colour, full));
     }
-    if (hud->run->level->rules.no_fail)
-        type_draw(ui->type, (Point){at.x + 26, at.y - 22}, "NO FAIL", STYLE_CAPTION(THEME_MUTED, SHADOW));
+    if (no_fail) type_draw(ui->type, (Point){at.x + 226, at.y}, "NO FAIL", STYLE_CAPTION(THEME_MUTED));
 }
 
 /* By section, so that the drop is seen coming. */
@@ -147,7 +166,8 @@ static void draw_progress(const Hud *hud)
 {
     Ui *ui = hud->ui;
     const Level *level = hud->run->level;
-    Box bar = {box_centre(hud->frame).x - 192, hud->frame.y - 8, 384, 20};
+    Box bar = {box_centre(hud->frame).x - 192, hud->frame.y - 6, 384, 20};
+    draw_plate(hud, box_inset(bar, -72, -8));
     double played_ms = CLAMP(hud->run->song_ms, 0, level->duration_ms);
     for (int i = 0; i < PROGRESS_CELLS; i++) {
         double song_ms = level->duration_ms * (i + 0.5) / PROGRESS_CELLS;
@@ -155,14 +175,13 @@ static void draw_progress(const Hud *hud)
         cell.h = 3 + (bar.h - 3) * level_mood_at(level, song_ms).intensity;
         cell.y = box_bottom(bar) - cell.h;
         Colour colour = song_art_role_colour(level_section_at(level, song_ms)->role);
-        shape_box(ui->canvas, cell,
-                  song_ms < played_ms ? colour_fade(THEME_WHITE, 0.9F) : colour_fade(colour, 0.65F));
+        shape_box(ui->canvas, cell, song_ms < played_ms ? THEME_WHITE : colour);
     }
-    TypeStyle style = {.size = THEME_CAPTION, .face = FACE_BOLD, .colour = THEME_TEXT, SHADOW};
-    type_draw(ui->type, (Point){box_right(bar) + 12, box_bottom(bar) - 5},
+    TypeStyle style = {.size = THEME_CAPTION, .face = FACE_BOLD, .colour = THEME_TEXT};
+    type_draw(ui->type, (Point){box_right(bar) + 12, box_centre(bar).y},
               format_duration(level->duration_ms / 1000.0).text, style);
     style.align = ALIGN_RIGHT;
-    type_draw(ui->type, (Point){bar.x - 12, box_bottom(bar) - 5}, format_duration(played_ms / 1000).text,
+    type_draw(ui->type, (Point){bar.x - 12, box_centre(bar).y}, format_duration(played_ms / 1000).text,
               style);
 }
 
@@ -173,8 +192,7 @@ static void draw_meter(const Hud *hud)
     Point middle = {box_centre(hud->frame).x, box_bottom(hud->frame) - 8};
     int windows_ms[] = {rules->good_ms, rules->great_ms, rules->perfect_ms};
     float per_ms = METER_HALF_WIDTH / (float)rules->good_ms;
-    shape_box(ui->canvas, (Box){middle.x - METER_HALF_WIDTH - 2, middle.y - 4, 2 * METER_HALF_WIDTH + 4, 8},
-              colour_fade(THEME_NIGHT, 0.7F));
+    draw_plate(hud, (Box){middle.x - METER_HALF_WIDTH - 84, middle.y - 20, 2 * METER_HALF_WIDTH + 160, 40});
     for (size_t i = 0; i < COUNT_OF(windows_ms); i++) {
         float half = per_ms * (float)windows_ms[i];
         shape_box(ui->canvas, (Box){middle.x - half, middle.y - 2, 2 * half, 4},
@@ -192,26 +210,30 @@ static void draw_meter(const Hud *hud)
     }
     shape_box(ui->canvas, (Box){middle.x - 1, middle.y - 13, 2, 26}, THEME_WHITE);
     type_draw(ui->type, (Point){middle.x - METER_HALF_WIDTH - 12, middle.y}, "EARLY",
-              STYLE_CAPTION(THEME_MUTED, .align = ALIGN_RIGHT, SHADOW));
+              STYLE_CAPTION(THEME_MUTED, .align = ALIGN_RIGHT));
     type_draw(ui->type, (Point){middle.x + METER_HALF_WIDTH + 14, middle.y}, "LATE",
-              STYLE_CAPTION(THEME_MUTED, SHADOW));
+              STYLE_CAPTION(THEME_MUTED));
 }
 
 static void draw_judgement(const Hud *hud)
 {
+    Ui *ui = hud->ui;
     const Outcome *latest = &hud->latest;
     float opacity = unit_clamp((JUDGEMENT_MS - hud->latest_age_ms) / 160);
     if (opacity <= 0) return;
-    Point at = {STAGE_WIDTH / 2.0F, 168};
+    bool off_centre = latest->timed && latest->grade != GRADE_PERFECT && latest->grade != GRADE_MISS;
+    Point at = {STAGE_WIDTH / 2.0F, JUDGEMENT_Y};
     TypeStyle style = decor_neon(THEME_LARGE, verdict_grade_colour(latest->grade), ALIGN_CENTRE);
-    style.colour = colour_fade(colour_blend(style.colour, style.lower, 0.4F), opacity);
-    style.lower.a = opacity;
-    style.halo = colour_fade(THEME_NIGHT, opacity);
-    style.swell = 0.25F * pop(hud);
-    type_draw(hud->ui->type, at, verdict_grade_name(latest->grade), style);
-    if (latest->timed && latest->grade != GRADE_PERFECT && latest->grade != GRADE_MISS)
-        type_draw(hud->ui->type, (Point){at.x, at.y + 26}, latest->error_ms < 0 ? "EARLY" : "LATE",
-                  STYLE_CAPTION(colour_fade(THEME_TEXT, opacity), .align = ALIGN_CENTRE, .halo = style.halo));
+    style.colour = colour_blend(style.colour, style.lower, 0.5F);
+    style.swell = 0.2F * pop(hud);
+    float before = canvas_opacity(ui->canvas);
+    canvas_set_opacity(ui->canvas, before * opacity);
+    draw_plate(hud, (Box){at.x - 82, at.y - 20, 164, off_centre ? 58 : 40});
+    type_draw(ui->type, at, verdict_grade_name(latest->grade), style);
+    if (off_centre)
+        type_draw(ui->type, (Point){at.x, at.y + 24}, latest->error_ms < 0 ? "EARLY" : "LATE",
+                  STYLE_CAPTION(THEME_TEXT, .align = ALIGN_CENTRE));
+    canvas_set_opacity(ui->canvas, before);
 }
 
 void hud_draw(Screens *screens)

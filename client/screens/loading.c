@@ -24,7 +24,7 @@ static void draw_song(Ui *ui, Box inside, const SongRef *song)
 static Box open_panel(Screens *screens, float body_height, Colour accent)
 {
     float height = 2 * PADDING + TILE + 28 + body_height + 28 + WIDGET_HEIGHT;
-    Box panel = {(STAGE_WIDTH - WIDTH) / 2.0F, (PAGE_BOTTOM + 40 - height) / 2, WIDTH, height};
+    Box panel = {PAGE_LEFT, (PAGE_BOTTOM + 40 - height) / 2, WIDTH, height};
     Box inside = box_inset(panel, PADDING, PADDING);
     decor_panel(screens->ui, panel, accent);
     draw_song(screens->ui, inside, &screens->view->loading.song);
@@ -76,6 +76,7 @@ static void run(Screens *screens, void *state)
     (void)state;
     LoadStage stage = screens->view->loading.stage;
     page_shade(screens);
+    page_logo(screens);
     if (stage == LOAD_FAILED)
         run_failure(screens);
     else if (stage != LOAD_IDLE && stage != LOAD_DONE)

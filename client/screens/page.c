@@ -1,6 +1,7 @@
 #include "client/screens/page.h"
 
 #include "client/screens/menu_input.h"
+#include "client/ui/logo.h"
 
 enum { FOOTER_Y = 682, HINT_GAP = 28, KEY_GAP = 9, TOP_SHADE = 250, BOTTOM_SHADE = 130 };
 
@@ -15,12 +16,17 @@ void page_shade(Screens *screens)
     shape_fade_down(canvas, (Box){window.x, low, window.w, box_bottom(window) - low}, clear, THEME_NIGHT);
 }
 
-void page_heading(Screens *screens, const char *title, const char *subtitle)
+void page_logo(Screens *screens)
+{
+    logo_draw(screens->ui->canvas, (Point){PAGE_LEFT + 2, 67}, 62);
+}
+
+void page_heading(Screens *screens, const char *title, Colour colour, const char *subtitle)
 {
     Type *type = screens->ui->type;
     page_shade(screens);
     float width =
-        type_draw(type, (Point){PAGE_LEFT, 66}, title, decor_neon(THEME_TITLE, THEME_PINK, ALIGN_LEFT)) + 28;
+        type_draw(type, (Point){PAGE_LEFT, 66}, title, decor_neon(THEME_TITLE, colour, ALIGN_LEFT)) + 28;
     type_draw(type, (Point){PAGE_LEFT + width, 72}, subtitle,
               STYLE_BODY(THEME_MUTED, .max_width = PAGE_WIDTH - width));
 }
@@ -46,6 +52,13 @@ static bool add_hint(Footer *footer, UiAction action, const char *label, bool cl
     type_draw(ui->type, (Point){box.x + key_width, FOOTER_Y}, label, style);
     footer->x = box_right(box) + HINT_GAP;
     return state.clicked;
+}
+
+void footer_remark(const Footer *footer, const char *text)
+{
+    if (footer->ui->enabled)
+        type_draw(footer->ui->type, (Point){PAGE_LEFT + PAGE_WIDTH, FOOTER_Y}, text,
+                  STYLE_SMALL(THEME_MUTED, .align = ALIGN_RIGHT));
 }
 
 void footer_hint(Footer *footer, UiAction action, const char *label)

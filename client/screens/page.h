@@ -5,7 +5,8 @@
 
 /* Darkens the scenery toward the top and bottom, where text stands on no panel. */
 void page_shade(Screens *screens);
-void page_heading(Screens *screens, const char *title, const char *subtitle);
+void page_logo(Screens *screens);
+void page_heading(Screens *screens, const char *title, Colour colour, const char *subtitle);
 
 typedef struct {
     Ui *ui;
@@ -13,6 +14,8 @@ typedef struct {
 } Footer;
 
 Footer page_footer(Screens *screens);
+/* A tip at the right. */
+void footer_remark(const Footer *footer, const char *text);
 /* Says what a key does to the focused widget. */
 void footer_hint(Footer *footer, UiAction action, const char *label);
 /* A hint that can be clicked too. True when it was, or its key was pressed and no widget took it. */

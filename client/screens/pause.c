@@ -92,4 +92,4 @@ static void run(Screens *screens, void *state)
         HUB_POST(screens->hub, REQUEST_RESUME);
 }
 
-const Screen screen_pause = {.name = "pause", .overlay = true, .run = run};
+const Screen screen_pause = {.name = "pause", .dims = 0.72F, .run = run};

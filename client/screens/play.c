@@ -86,9 +86,10 @@ static void draw_count_in(Ui *ui, double left_ms)
     int tick = (int)ceil(left_ms / COUNT_IN_TICK_MS);
     if (tick < 1 || tick > COUNT_IN_TICKS) return;
     float progress = (float)(tick - left_ms / COUNT_IN_TICK_MS);
-    Point centre = {STAGE_WIDTH / 2.0F, BANNER_Y - 40};
+    Point centre = {STAGE_WIDTH / 2.0F, BANNER_Y - 66};
     TypeStyle style = decor_neon(THEME_GIANT, THEME_PINK, ALIGN_CENTRE);
     style.swell = -0.12F * ease_out(progress);
+    shape_disc(ui->canvas, centre, 78, colour_fade(THEME_NIGHT, 0.7F));
     shape_octagon(ui->canvas, centre, 84 + 30 * ease_out(progress), 0,
                   (Stroke){3, colour_fade(THEME_CYAN, 1 - progress), .glow = 10});
     type_draw(ui->type, centre, (char[]){(char)('0' + tick), '\0'}, style);
@@ -100,8 +101,7 @@ static void draw_ending(Screens *screens, Play *play)
     const RunView *run = &screens->view->run;
     if (play->ended_s == 0) play->ended_s = ui->clock_s;
     double age_s = ui->clock_s - play->ended_s;
-    bool failed = run->results.status.state == SIM_FAILED;
-    Colour colour = failed ? THEME_RED : run->results.full_combo ? THEME_GOLD : THEME_CYAN;
+    Colour colour = verdict_ending_colour(&run->results);
     Box window = canvas_bounds(ui->canvas);
     float open = ease_out((float)age_s / 0.3F);
     Box band = {window.x, BANNER_Y - 60 * open, window.w, 120 * open};

@@ -31,7 +31,7 @@ static void draw_heading(Screens *screens)
     format_capitals(played);
     Type *type = screens->ui->type;
     float right = PAGE_LEFT + PAGE_WIDTH;
-    page_heading(screens, verdict_ending(&view->run.results), "");
+    page_heading(screens, verdict_ending(&view->run.results), verdict_ending_colour(&view->run.results), "");
     type_draw(type, (Point){right, 82}, played, STYLE_CAPTION(THEME_CYAN, .align = ALIGN_RIGHT));
     if (view->song.ready && !lesson)
         type_draw(type, (Point){right, 52}, view->song.ref.title,
@@ -145,7 +145,7 @@ static void run(Screens *screens, void *state)
     Box song = {PAGE_LEFT, GRAPHS_TOP, 776, BUTTONS_TOP - GRAPHS_TOP - 16};
     Box timing = {box_right(song) + 16, song.y, PAGE_WIDTH - song.w - 16,
                   song.h - (offering ? WIDGET_STEP : 0)};
-    decor_dim(ui, 0.55F);
+    decor_dim(ui, 0.7F);
     draw_heading(screens);
     draw_summary(ui, (Box){PAGE_LEFT, TOP, PAGE_WIDTH, SUMMARY_HEIGHT}, run, growth);
     results_graph_song(ui, song, run, growth);

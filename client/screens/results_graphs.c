@@ -49,11 +49,12 @@ void results_graph_song(Ui *ui, Box panel, const RunView *run, float growth)
         Grade grade = slice->accuracy > 0.9F   ? GRADE_PERFECT
                       : slice->accuracy > 0.6F ? GRADE_GREAT
                                                : GRADE_GOOD;
-        draw_bar(ui, column, slice->accuracy * 0.88F, verdict_grade_colour(grade));
-        if (slice->misses > 0) {
-            shape_fade_down(ui->canvas, column, colour_fade(THEME_RED, 0.05F), colour_fade(THEME_RED, 0.45F));
+        if (slice->misses == 0) {
+            draw_bar(ui, column, slice->accuracy * 0.88F, colour_fade(verdict_grade_colour(grade), 0.8F));
+        } else {
+            draw_bar(ui, column, 0.88F, THEME_RED);
             icon_draw(ui->canvas, ICON_CROSS, (Point){box_centre(column).x, box_bottom(plot) - 7}, 12,
-                      THEME_RED);
+                      THEME_WHITE);
         }
         shield[count++] = (Point){box_centre(column).x, box_bottom(plot) - plot.h * slice->shield};
     }

@@ -11,7 +11,7 @@
 typedef struct {
     const char *name;
     size_t state_size; /* zeroed each time the screen is opened; it must own nothing */
-    bool overlay;      /* the screen beneath stays in sight, dimmed */
+    float dims;        /* above 0, the screen beneath stays in sight, darkened this much */
     /* Lays out, handles ui->input and draws: see ui.h. It also runs while it fades away, when what it showed
      * may be gone from the view. */
     void (*run)(Screens *screens, void *state);

@@ -8,7 +8,6 @@
 #include "client/screens/stack.h"
 #include "client/screens/trace.h"
 #include "client/screens/typing.h"
-#include "client/ui/logo.h"
 #include "common/base/text.h"
 
 enum { SHELF_SONGS, SHELF_RECENT, SHELF_FAVOURITES };
@@ -169,7 +168,7 @@ static void header(Screens *screens)
 {
     Ui *ui = screens->ui;
     Box buttons = {CARDS_LEFT, 44, PAGE_LEFT + PAGE_WIDTH - CARDS_LEFT, WIDGET_HEIGHT};
-    logo_draw(ui->canvas, (Point){PAGE_LEFT + 2, 67}, 62);
+    page_logo(screens);
     if (widget_button(ui, box_column(buttons, 0, 2, WIDGET_GAP), ICON_SLIDERS, "Settings"))
         stack_open(screens, &screen_settings);
     if (widget_button(ui, box_column(buttons, 1, 2, WIDGET_GAP), ICON_POWER, "Quit")) quit(screens);
@@ -180,6 +179,7 @@ static void footer(Screens *screens, Search *search, const SongRef *focused)
     Ui *ui = screens->ui;
     const SearchView *view = &screens->view->search;
     Footer footer = page_footer(screens);
+    footer_remark(&footer, "Or drop any audio file on this window");
     const char *in_field = ui->device == UI_GAMEPAD ? "Type" : has_words(search) ? "Search online" : "Choose";
     footer_hint(&footer, UI_ACCEPT, ui_has_focus(ui, FIELD) ? in_field : "Choose");
     if (focused && footer_action(&footer, UI_MARK, "Favourite")) song_toggle_favourite(screens, focused);

@@ -15,7 +15,7 @@ typedef struct {
     bool has_foot; /* a row for buttons or a bar */
 } Card;
 
-/* Takes the card's height off the column. False when it does not fit. */
+/* Stacks the card at the column's foot, clear of the sun. False when it does not fit. */
 static bool add_card(Ui *ui, Box *column, Card card, Box *foot)
 {
     TypeStyle style = STYLE_SMALL(THEME_MUTED);
@@ -24,7 +24,8 @@ static bool add_card(Ui *ui, Box *column, Card card, Box *foot)
     Box box = {column->x, column->y, column->w, TITLE_ROOM + text_height + PADDING};
     if (card.has_foot) box.h += BUTTON_HEIGHT + GAP;
     if (box.h > column->h) return false;
-    *column = (Box){column->x, box_bottom(box) + GAP, column->w, column->h - box.h - GAP};
+    box.y = box_bottom(*column) - box.h;
+    column->h -= box.h + GAP;
     if (foot) *foot = (Box){box.x + PADDING, box_bottom(box) - PADDING - BUTTON_HEIGHT, width, BUTTON_HEIGHT};
     decor_panel(ui, box, card.accent);
     icon_draw(ui->canvas, card.icon, (Point){box.x + PADDING + 11, box.y + 29}, 20, card.accent);
@@ -142,4 +143,5 @@ void search_cards(Screens *screens, Box column)
     add_card(ui, &column,
              (Card){ICON_NOTE, THEME_CYAN, "Your own music", "Drop any audio file on this window.", false},
              NULL);
+}
 }

@@ -1,4 +1,4 @@
-/* search_cards.h: the column beside the search: what is wrong, what can be installed, and tips. */
+/* search_cards.h: the column beside the search: what is wrong and what can be set up. */
 #pragma once
 
 #include "client/screens/screen.h"

@@ -91,7 +91,7 @@ static void run(Screens *screens, void *state)
     Ui *ui = screens->ui;
     Box rows = {PAGE_LEFT, ROWS_TOP, ROWS_WIDTH, PAGE_BOTTOM - ROWS_TOP};
     if (screens->view->run.phase != PHASE_NONE) decor_dim(ui, 0.6F);
-    page_heading(screens, "Settings", "");
+    page_heading(screens, "Settings", THEME_PINK, "");
     widget_tabs(ui, (Box){PAGE_LEFT, TABS_TOP, PAGE_WIDTH, 42}, "Sound|Picture|Comfort|Game|Controls|Server",
                 &settings->page);
     const char *help = settings->page == PAGE_KEYS ? settings_keys_page(screens, rows)

@@ -59,7 +59,7 @@ static void run_rebind(Screens *screens, void *state)
 }
 
 const Screen screen_rebind = {
-    .name = "rebind", .state_size = sizeof(Action), .overlay = true, .run = run_rebind, .hear = hear_key};
+    .name = "rebind", .state_size = sizeof(Action), .dims = 0.72F, .run = run_rebind, .hear = hear_key};
 
 static void draw_bindings(Screens *screens, Action action, Box control)
 {

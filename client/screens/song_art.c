@@ -4,12 +4,6 @@
 
 enum { BAR_STEP = 6, BAR_WIDTH = 4, LABEL_ROOM = 26, SEEK_S = 10 };
 
-static Colour hue(float turns)
-{
-    return (Colour){0.62F + 0.38F * cosf(FULL_TURN * turns), 0.42F + 0.3F * cosf(FULL_TURN * (turns - 0.33F)),
-                    0.74F + 0.26F * cosf(FULL_TURN * (turns - 0.67F)), 1};
-}
-
 static void draw_grid(Canvas *canvas, Box ground, Colour colour)
 {
     Stroke line = {.width = 1, .colour = colour_fade(colour, 0.6F)};
@@ -26,15 +20,23 @@ void song_art_tile(Ui *ui, Box square, const SongRef *song)
 {
     Canvas *canvas = ui->canvas;
     uint64_t seed = fingerprint(song->artist, strlen(song->artist), ui_id(song->title)) >> 24;
-    Colour sky = hue((float)(seed % 360) / 360);
-    Colour glow = hue((float)(seed % 360) / 360 + 0.3F);
+    const Colour skies[] = {THEME_PINK,
+                            THEME_VIOLET,
+                            THEME_HEX(0x2f6bff, 1),
+                            THEME_HEX(0xd22bff, 1),
+                            THEME_HEX(0x00a8c8, 1),
+                            THEME_HEX(0xff4a4a, 1)};
+    const Colour suns[] = {THEME_GOLD, THEME_HEX(0xffa257, 1), THEME_HEX(0xffb3dd, 1), THEME_HEX(0xa8f4ff, 1),
+                           THEME_TEXT};
+    Colour sky = skies[seed % COUNT_OF(skies)];
+    Colour glow = suns[seed / 64 % COUNT_OF(suns)];
     float horizon = roundf(square.h * 0.68F);
     Box ground = {square.x, square.y + horizon, square.w, square.h - horizon};
     float radius = square.w * 0.27F;
     Point sun = {box_centre(square).x, ground.y - radius * (0.35F + (float)(seed / 360 % 8) / 14)};
     shape_fade_down(canvas, (Box){square.x, square.y, square.w, horizon},
                     colour_blend(THEME_NIGHT, sky, 0.18F), colour_blend(THEME_NIGHT, sky, 0.8F));
-    shape_disc(canvas, sun, radius, colour_blend(glow, THEME_GOLD, 0.65F));
+    shape_disc(canvas, sun, radius, glow);
     for (int i = 1; i <= 3; i++) {
         Box stripe = {sun.x - radius - 1, ground.y - radius * 0.24F * (float)i, 2 * radius + 2,
                       radius * 0.03F * (float)(4 - i)};
@@ -43,7 +45,7 @@ void song_art_tile(Ui *ui, Box square, const SongRef *song)
     }
     shape_box(canvas, ground, colour_blend(THEME_NIGHT, sky, 0.12F));
     shape_box(canvas, (Box){ground.x, ground.y, ground.w, 1}, glow);
-    if (square.w > 60) draw_grid(canvas, ground, glow);
+    if (square.w > 60) draw_grid(canvas, ground, sky);
 }
 
 void song_art_cover(Screens *screens, Box square)

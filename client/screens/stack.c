@@ -8,7 +8,6 @@ enum { SCREENS_MAX = 16, SLIDE = 36 };
 
 static const double FADE_OUT_S = 0.09;
 static const double FADE_IN_S = 0.24;
-static const float OVERLAY_DIM = 0.72F;
 
 /* Kept until the stack is freed, so that a screen may close itself while it runs and then fade away. */
 typedef struct {
@@ -166,7 +165,7 @@ void stack_draw(Screens *screens)
     Stack *stack = screens->stack;
     const Slot *top = top_slot(stack);
     int base_depth = stack->depth - 1;
-    while (stack->open[base_depth]->screen->overlay) base_depth--;
+    while (stack->open[base_depth]->screen->dims > 0) base_depth--;
     const Slot *base = stack->open[base_depth];
     if (!stack->shown) start_movement(screens, base);
     double age_s = stack_age_s(screens);
@@ -177,7 +176,7 @@ void stack_draw(Screens *screens)
     if (stack->leaving && gone < 1) draw_slot(screens, stack->leaving, (Point){-slide * gone, 0}, 1 - gone);
     float base_come = base == stack->entering_base ? come : 1;
     draw_slot(screens, base, (Point){slide * (1 - base_come), 0}, base_come);
-    ui_ease(screens->ui, &stack->dim, top != base ? OVERLAY_DIM : 0, 0.03F);
+    ui_ease(screens->ui, &stack->dim, top->screen->dims, 0.03F);
     if (stack->dim > 0.01F) decor_dim(screens->ui, stack->dim);
     if (top != base) draw_slot(screens, top, (Point){0, SLIDE * (1 - come) / 2}, come);
     if (come < 1) screens->ui->moving = true;

@@ -32,7 +32,9 @@ static void run(Screens *screens, void *state)
 {
     Typing *typing = state;
     Ui *ui = screens->ui;
-    Box panel = {260, 268, 760, PAGE_BOTTOM - 268};
+    Box panel = {PAGE_LEFT + PAGE_WIDTH - 640, 268, 640,
+                 PAGE_BOTTOM - 268}; /* clear of the titles that are found */
+
     Box inside = box_inset(panel, 24, 24);
     TextFieldOpts opts = typing->opts;
     opts.greedy = true;
@@ -51,4 +53,4 @@ static void run(Screens *screens, void *state)
 }
 
 const Screen screen_typing = {
-    .name = "typing", .state_size = sizeof(Typing), .overlay = true, .run = run, .show = show};
+    .name = "typing", .state_size = sizeof(Typing), .dims = 0.35F, .run = run, .show = show};

@@ -40,3 +40,9 @@ const char *verdict_ending(const Results *results)
     if (results->status.state == SIM_FAILED) return "SHIELD DOWN";
     return results->full_combo ? "FULL COMBO" : "CLEARED";
 }
+
+Colour verdict_ending_colour(const Results *results)
+{
+    if (results->status.state == SIM_FAILED) return THEME_RED;
+    return results->full_combo ? THEME_GOLD : THEME_CYAN;
+}
