@@ -140,8 +140,4 @@ void search_cards(Screens *screens, Box column)
         add_card(ui, &column,
                  (Card){ICON_WARNING, THEME_GOLD, "No sound", "Plug in speakers or headphones.", false},
                  NULL);
-    add_card(ui, &column,
-             (Card){ICON_NOTE, THEME_CYAN, "Your own music", "Drop any audio file on this window.", false},
-             NULL);
-}
 }
