@@ -1,8 +1,6 @@
 #include "common/analysis/analysis.h"
 
 #include <pthread.h>
-#include <sched.h>
-#include <unistd.h>
 
 #include "common/analysis/detail/detail.h"
 #include "common/analysis/detectors/beats.h"
@@ -11,6 +9,7 @@
 #include "common/analysis/net/net.h"
 #include "common/analysis/presets.h"
 #include "common/analysis/sections/sections.h"
+#include "common/base/process.h"
 #include "common/base/text.h"
 
 enum {
@@ -38,7 +37,7 @@ const char *analysis_revision(void)
 static int thread_count(const AnalysisSettings *settings)
 {
     if (settings->threads > 0) return settings->threads;
-    return sysconf(_SC_NPROCESSORS_ONLN) > 1 ? 3 : 1;
+    return process_core_count() > 1 ? 3 : 1;
 }
 
 static bool within_limit(double duration_s, const AnalysisSettings *settings, Error *err)

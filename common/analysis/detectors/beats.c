@@ -20,6 +20,20 @@ void beats_align(BeatList *beats, const Features *features, double reach_s)
     LIST_RELEASE(&errors_s);
 }
 
+void beats_weigh(BeatList *beats, const Features *features)
+{
+    FloatList hits = {0};
+    LIST_EACH(beat, beats) {
+        beat->strength = 0;
+        for (Band band = 0; band < BAND_COUNT; band++)
+            beat->strength += features_flux_near(features, beat->time, band);
+        LIST_PUSH(&hits, beat->strength);
+    }
+    float hard_hit = statistics_quantile(&hits, 0.95) + SILENT_POWER;
+    LIST_EACH(beat, beats) beat->strength = MIN(beat->strength / hard_hit, 1);
+    LIST_RELEASE(&hits);
+}
+
 /* How much each beat sounds like the start of a bar, around a mean of 0. */
 static FloatList measure_accents(const Timeline *timeline, const Features *features)
 {

@@ -137,17 +137,6 @@ static void keep_heard_beats(BeatList *beats, const OnsetList *onsets, double pe
     beats->count = kept;
 }
 
-static void weigh_beats(BeatList *beats, const Features *features)
-{
-    float strongest = SILENT_POWER;
-    LIST_EACH(beat, beats) {
-        for (Band band = 0; band < BAND_COUNT; band++)
-            beat->strength += features_flux_near(features, beat->time, band);
-        strongest = MAX(strongest, beat->strength);
-    }
-    LIST_EACH(beat, beats) beat->strength /= strongest;
-}
-
 static void lay_beats(const GridDetector *self, Grid grid, const Features *features, Timeline *timeline)
 {
     /* The envelope rises as a sound enters its window, half a window before the frame's centre. */
@@ -157,7 +146,7 @@ static void lay_beats(const GridDetector *self, Grid grid, const Features *featu
         LIST_PUSH(&timeline->beats, (Beat){.time = first_s + i * period_s});
     keep_heard_beats(&timeline->beats, &timeline->onsets, period_s);
     beats_align(&timeline->beats, features, fmin(0.03 + lead_s, period_s / 4));
-    weigh_beats(&timeline->beats, features);
+    beats_weigh(&timeline->beats, features);
 }
 
 static void finish_grid(void *context, const Features *features, Timeline *timeline)

@@ -41,6 +41,7 @@ static void finish_net(void *context, const Features *features, Timeline *timeli
     relay_finish(self->relay);
     tracker_decode(net_finish(self->net), self->settings, timeline);
     beats_align(&timeline->beats, features, 0.025);
+    beats_weigh(&timeline->beats, features);
 }
 
 static void close_net(void *context)
