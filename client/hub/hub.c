@@ -25,11 +25,14 @@ struct Hub {
     GameView view;
     LIST(Subscriber) subscribers;
     MessageList delivering;
+    MessageList consequences; /* posted by handlers */
     int expected_calls;
     pthread_mutex_t lock; /* guards `waiting` */
     pthread_cond_t changed;
     MessageList waiting;
 };
+
+static _Thread_local const Hub *dispatching;
 
 Hub *hub_new(void)
 {
@@ -38,6 +41,7 @@ Hub *hub_new(void)
     pthread_cond_init(&hub->changed, NULL);
     LIST_RESERVE(&hub->waiting, RESERVED_MESSAGES);
     LIST_RESERVE(&hub->delivering, RESERVED_MESSAGES);
+    LIST_RESERVE(&hub->consequences, RESERVED_MESSAGES);
     return hub;
 }
 
@@ -48,6 +52,7 @@ void hub_free(Hub *hub)
     for (hub_dispatch(hub); hub->expected_calls > 0; hub_dispatch(hub)) hub_wait(hub, US_PER_SECOND);
     LIST_RELEASE(&hub->waiting);
     LIST_RELEASE(&hub->delivering);
+    LIST_RELEASE(&hub->consequences);
     pthread_cond_destroy(&hub->changed);
     pthread_mutex_destroy(&hub->lock);
     free(hub);
@@ -55,6 +60,10 @@ void hub_free(Hub *hub)
 
 static void enqueue(Hub *hub, const Message *message)
 {
+    if (dispatching == hub) {
+        LIST_PUSH(&hub->consequences, *message);
+        return;
+    }
     pthread_mutex_lock(&hub->lock);
     LIST_PUSH(&hub->waiting, *message);
     pthread_cond_signal(&hub->changed);
@@ -107,10 +116,25 @@ static void deliver(Hub *hub, Message *message)
     free(text);
 }
 
+static void deliver_consequences(Hub *hub)
+{
+    for (size_t i = 0; i < hub->consequences.count; i++) {
+        Message message = hub->consequences.items[i]; /* a copy, as the list may grow meanwhile */
+        deliver(hub, &message);
+    }
+    hub->consequences.count = 0;
+}
+
 void hub_dispatch(Hub *hub)
 {
-    while (take_waiting(hub))
-        LIST_EACH(message, &hub->delivering) deliver(hub, message);
+    dispatching = hub;
+    while (take_waiting(hub)) {
+        LIST_EACH(message, &hub->delivering) {
+            deliver(hub, message);
+            deliver_consequences(hub);
+        }
+    }
+    dispatching = NULL;
 }
 
 void hub_wait(Hub *hub, int64_t timeout_us)

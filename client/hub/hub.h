@@ -24,7 +24,8 @@ void hub_call(Hub *hub, void (*function)(void *context), void *context);
 
 /* The rest is for the frame thread only. Handlers are called in the order they subscribed. */
 void hub_subscribe(Hub *hub, HubHandler handler, void *context);
-/* Delivers in the order posted, until nothing is waiting. */
+/* Delivers in the order posted, until nothing is waiting; but all that follows from one event comes before
+ * the next, so a second press in one frame meets the state that the first one left. */
 void hub_dispatch(Hub *hub);
 /* Sleeps until something is waiting or the time is up. */
 void hub_wait(Hub *hub, int64_t timeout_us);
