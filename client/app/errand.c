@@ -64,8 +64,11 @@ static void handle(void *context, const Event *event)
     case NEWS_SEARCH:
         if (errand->step == ERRAND_SEARCHING) take_first_hit(errand);
         break;
-    case REQUEST_SEARCH: /* the player has taken over */
-        if (errand->step == ERRAND_SEARCHING && !event->patient && event->text[0]) errand->step = ERRAND_DONE;
+    case REQUEST_SEARCH:
+        if (event->patient)
+            errand->step = ERRAND_SEARCHING;
+        else if (errand->step == ERRAND_SEARCHING && event->text[0])
+            errand->step = ERRAND_DONE; /* the player has taken over */
         break;
     case REQUEST_CANCEL_SEARCH:
     case REQUEST_CLOSE_SONG: errand->step = ERRAND_DONE; break;
@@ -94,7 +97,7 @@ void errand_start(Errand *errand, Hub *hub, const Command *command)
         errand->step = ERRAND_LOADING;
         HUB_POST(hub, REQUEST_LOAD_FILE, .text = command->file);
     } else if (command->search) {
-        errand->step = ERRAND_SEARCHING;
+        errand->step = ERRAND_ASKING;
         HUB_POST(hub, REQUEST_SEARCH, .text = command->search, .on = true, .patient = true);
     } else if (command->replay || command->sandbox) {
         start_run(errand);

@@ -8,7 +8,7 @@
 typedef struct {
     Hub *hub;
     const Command *command;
-    enum { ERRAND_SEARCHING, ERRAND_LOADING, ERRAND_STARTING, ERRAND_DONE } step;
+    enum { ERRAND_ASKING, ERRAND_SEARCHING, ERRAND_LOADING, ERRAND_STARTING, ERRAND_DONE } step;
     Error error;     /* why the song could not be played, which a window also shows */
     bool unrecorded; /* a run has started, and --record has not yet been written for it */
     Error record_error;

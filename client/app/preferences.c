@@ -5,8 +5,9 @@
 #include "common/base/clock.h"
 #include "common/base/text.h"
 
-#define SAVE_GAP_US (300 * US_PER_MS) /* a slider changes on every frame, and each save waits for the disk \
-                                       */
+#define SAVE_GAP_US                                                                        \
+    (300 * US_PER_MS) /* a slider changes on every frame, and each save waits for the disk \
+                       */
 
 typedef enum { ROW_SAVED, ROW_ON_TRIAL, ROW_UNSAVED } RowState;
 

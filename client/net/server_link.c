@@ -15,6 +15,9 @@ struct ServerLink {
     ServerView *view;
     PrivateServer *private_server;
     int64_t started_us;
+    /* Then the next try starts afresh: an address file may name a new port, and a private server that
+     * another game started may have died. */
+    bool is_down;
 };
 
 static void connect_link(ServerLink *link);
@@ -28,6 +31,7 @@ static void set_state(ServerLink *link, ServerState state)
 static void give_up(ServerLink *link, const Error *why)
 {
     link->view->error = *why;
+    link->is_down = true;
     http_refuse(link->http, why);
     set_state(link, SERVER_UNUSABLE);
 }
@@ -63,6 +67,7 @@ static void connect_link(ServerLink *link)
     link->view->is_private = !address[0];
     link->view->host[0] = '\0';
     link->started_us = clock_now_us();
+    link->is_down = false;
     if (address[0]) {
         use_address(link, address);
         return;
@@ -78,12 +83,21 @@ static bool concerns_link(const ServerLink *link, const char *key)
     return text_equal(key, "net.server") || (link->view->is_private && text_equal(key, "game.music_folder"));
 }
 
+/* Typing counts too, though not every letter of it. */
+static bool is_new_try(const ServerLink *link, const Event *event)
+{
+    if (event->type == REQUEST_SEARCH) return event->on || clock_now_us() - link->started_us > STEADY_US;
+    return event->type == REQUEST_RETRY_LOAD || event->type == REQUEST_LOAD_SONG;
+}
+
 static void handle(void *context, const Event *event)
 {
     ServerLink *link = context;
-    bool tries_again = event->type == REQUEST_RETRY_LOAD || event->type == REQUEST_LOAD_SONG ||
-                       (event->type == REQUEST_SEARCH && event->on);
-    if ((tries_again && link->view->state == SERVER_UNUSABLE) ||
+    const SearchView *search = &hub_view(link->hub)->search;
+    if (event->type == NEWS_LOAD_FAILED && event->error.code == ERROR_NETWORK) link->is_down = true;
+    if (event->type == NEWS_SEARCH && !search->busy && search->failed && search->error.code == ERROR_NETWORK)
+        link->is_down = true;
+    if ((link->is_down && is_new_try(link, event)) ||
         (event->type == NEWS_SETTING_CHANGED && concerns_link(link, event->setting.key)))
         connect_link(link);
 }
