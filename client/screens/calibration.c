@@ -96,8 +96,7 @@ static void measure(Screens *screens, Calibration *calibration, Box panel)
     decor_panel(ui, panel, THEME_PINK);
     centred(ui, panel, 40, TESTS[view->kind].task, STYLE_LARGE(THEME_WHITE));
     if (view->kind == CALIBRATION_AUDIO) {
-        centred(ui, panel, 82,
-                "The pattern is uneven on purpose, and it repeats. Listen first, then join in.",
+        centred(ui, panel, 82, "The pattern repeats: tap, tap, ta-tap. Listen to it once, then join in.",
                 STYLE_BODY(THEME_MUTED));
         shape_octagon(ui->canvas, middle, 60, 0, (Stroke){3, THEME_PINK, .glow = 14});
         icon_draw(ui->canvas, ICON_NOTE, middle, 48, THEME_WHITE);

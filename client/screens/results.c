@@ -145,7 +145,7 @@ static void run(Screens *screens, void *state)
     Box song = {PAGE_LEFT, GRAPHS_TOP, 776, BUTTONS_TOP - GRAPHS_TOP - 16};
     Box timing = {box_right(song) + 16, song.y, PAGE_WIDTH - song.w - 16,
                   song.h - (offering ? WIDGET_STEP : 0)};
-    decor_dim(ui, 0.7F);
+
     draw_heading(screens);
     draw_summary(ui, (Box){PAGE_LEFT, TOP, PAGE_WIDTH, SUMMARY_HEIGHT}, run, growth);
     results_graph_song(ui, song, run, growth);

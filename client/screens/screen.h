@@ -39,6 +39,8 @@ struct Screens {
     Ui *ui;
     Stack *stack;
     Toast toast;
+    bool over_backdrop;
+    double scene_changed_s;
     Image cover;
     int cover_serial;
     uint64_t traced_layout;

@@ -7,6 +7,8 @@
 #include "client/screens/trace.h"
 #include "common/base/clock.h"
 
+static const double SCENE_FADE_S = 0.35;
+
 static void finish_pass(Screens *screens)
 {
     static const Sound sounds[] = {[UI_CUE_MOVE] = SOUND_MENU_MOVE,
@@ -43,7 +45,9 @@ Screens *screens_new(const ScreensOpts *opts, Error *err)
                          .view = hub_view(opts->hub),
                          .settings = opts->settings,
                          .ui = ui,
-                         .stack = stack_new()};
+                         .stack = stack_new(),
+                         .over_backdrop = true,
+                         .scene_changed_s = -SCENE_FADE_S};
     stack_open(screens, &screen_search);
     hub_subscribe(opts->hub, hear, screens);
     return screens;
@@ -58,6 +62,22 @@ void screens_free(Screens *screens)
     free(screens);
 }
 
+bool screens_want_backdrop(const Screens *screens)
+{
+    return screens->view->run.phase == PHASE_NONE || stack_holds(screens, &screen_results);
+}
+
+/* One scene never cuts to the other: it comes up out of the dark. */
+static void fade_scene_in(Screens *screens)
+{
+    Ui *ui = screens->ui;
+    bool over_backdrop = screens_want_backdrop(screens);
+    if (over_backdrop != screens->over_backdrop) screens->scene_changed_s = ui->clock_s;
+    screens->over_backdrop = over_backdrop;
+    float light = ease_out((float)((ui->clock_s - screens->scene_changed_s) / SCENE_FADE_S));
+    if (light < 1) decor_dim(ui, 1 - light);
+}
+
 void screens_draw(Screens *screens, int width_px, int height_px, int64_t clock_us)
 {
     if (width_px <= 0 || height_px <= 0) return;
@@ -67,6 +87,7 @@ void screens_draw(Screens *screens, int width_px, int height_px, int64_t clock_u
         image_set(&screens->cover, &song->cover);
     }
     ui_begin_frame(screens->ui, width_px, height_px, (double)clock_us / US_PER_SECOND);
+    fade_scene_in(screens);
     stack_draw(screens);
     toast_draw(screens);
     finish_pass(screens);

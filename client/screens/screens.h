@@ -19,5 +19,7 @@ typedef struct {
 Screens *screens_new(const ScreensOpts *opts, Error *err);
 void screens_free(Screens *screens); /* accepts NULL */
 
+/* Whether the menus' landscape belongs behind the screens now, rather than the run. */
+bool screens_want_backdrop(const Screens *screens);
 /* Animates, then draws over the finished 3D picture. The size is the framebuffer's. */
 void screens_draw(Screens *screens, int width_px, int height_px, int64_t clock_us);

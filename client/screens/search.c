@@ -61,8 +61,7 @@ static void hear(Screens *screens, void *state, const Event *event)
     const SearchView *view = &screens->view->search;
     if (event->type == NEWS_SERVER_CHANGED && screens->view->server.state == SERVER_UNUSABLE)
         trace_message(screens->view->server.error.msg);
-    if (event->type == REQUEST_SEARCH && event->on && !has_words(search) &&
-        event->text[0]) { /* from --search */
+    if (event->type == REQUEST_SEARCH && event->patient) { /* from --search */
         text_edit_set(&search->query.edit, event->text);
         search->searched_revision = search->query.edit.revision;
     }

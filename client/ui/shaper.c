@@ -64,7 +64,7 @@ static void decode(Shaper *shaper, const char *text, size_t bytes)
     }
 }
 
-/* Spaces, digits and punctuation take the script before them, and an accent stays in its letter's face. */
+/* Spaces, digits and punctuation join the run before them if they share its face, as accents try to. */
 static void choose_faces(Shaper *shaper, bool bold)
 {
     Characters *chars = &shaper->characters;
@@ -74,7 +74,9 @@ static void choose_faces(Shaper *shaper, bool bold)
         bool accent = i > 0 && script == HB_SCRIPT_INHERITED;
         bool stays = accent && font_face_has(fonts_face(shaper->fonts, chars->faces[i - 1]), codepoint);
         chars->faces[i] = stays ? chars->faces[i - 1] : (uint8_t)fonts_choose(shaper->fonts, codepoint, bold);
-        if (accent || script == HB_SCRIPT_COMMON) script = i > 0 ? chars->scripts[i - 1] : HB_SCRIPT_LATIN;
+        bool same_face = i > 0 && chars->faces[i] == chars->faces[i - 1];
+        if (accent || script == HB_SCRIPT_COMMON)
+            script = same_face ? chars->scripts[i - 1] : HB_SCRIPT_LATIN;
         chars->scripts[i] = script;
     }
 }
