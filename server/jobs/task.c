@@ -116,8 +116,8 @@ static bool keep_upload(Task *task, StoredTrack *record, const ChildOutput *outp
     Store *store = task->jobs->store;
     const WorkReport *report = &output->report;
     if (*report->title) track_set_text(record->track.title, report->title);
-    track_set_text(record->track.artist, report->artist);
-    track_set_text(record->track.album, report->album);
+    if (*report->artist) track_set_text(record->track.artist, report->artist);
+    if (*report->album) track_set_text(record->track.album, report->album);
     record->track.duration_s = report->duration_s;
     return (!output->cover.size ||
             store_attach(store, record->audio_id, COVER_ATTACHMENT, &output->cover, err)) &&

@@ -1,6 +1,7 @@
 #include "server/jobs/variant.h"
 
 #include "common/analysis/analysis.h"
+#include "common/analysis/presets.h"
 #include "common/base/text.h"
 
 bool variant_may_set(const SettingRow *row)
@@ -14,24 +15,25 @@ static void add_word(Hash *hash, const char *word)
     hash_add(hash, word, strlen(word) + 1);
 }
 
-Variant variant_make(const Settings *settings, const TimelineFormat *format)
+Variant variant_make(const Settings *chosen, const TimelineFormat *format)
 {
+    Settings *settings = memory_copy(chosen, sizeof *settings);
+    presets_apply(settings, NULL);
+    settings_set(settings, "preset", "default", NULL);
     Variant variant = {.analysis = settings->analysis, .tracker = settings->tracker};
-    memcpy(variant.given, settings->given, sizeof variant.given);
     text_copy(variant.format, sizeof variant.format, format->needs_detail ? format->name : "json");
     Hash *hash = hash_new();
     add_word(hash, analysis_revision());
     add_word(hash, variant.format);
-    for (size_t i = 0; i < setting_row_count; i++) {
-        if (!variant_may_set(&setting_rows[i])) continue;
-        char *value = settings_get(settings, &setting_rows[i]);
+    for (const SettingRow *row = setting_rows; row < setting_rows + setting_row_count; row++) {
+        if (!variant_may_set(row)) continue;
+        char *value = settings_get(settings, row);
         add_word(hash, value);
         free(value);
-        /* A preset changes only what was not given, so then it matters how a value came about. */
-        if (settings->analysis.preset != 0 && settings->given[i]) add_word(hash, "given");
     }
     hash_finish(hash, variant.key);
     hash_free(hash);
+    free(settings);
     return variant;
 }
 
@@ -40,5 +42,4 @@ void variant_to_settings(const Variant *variant, Settings *out)
     settings_defaults(out);
     out->analysis = variant->analysis;
     out->tracker = variant->tracker;
-    memcpy(out->given, variant->given, sizeof out->given);
 }

@@ -48,7 +48,10 @@ bool store_upload_fits(Store *store, Database *db, int64_t size_bytes, Error *er
 bool store_has_room_for_upload(Store *store, int64_t size_bytes, Error *err)
 {
     Connection *reader = store_take_reader(store);
-    return store_finish(store, reader, store_upload_fits(store, reader->db, size_bytes, err), err);
+    Rows rows = DATABASE_QUERY(reader->db, "SELECT 1 FROM tracks WHERE is_upload AND size = ?", sql_int(size_bytes));
+    bool may_be_stored = rows_next(&rows); /* the same file again needs no room */
+    bool ok = rows_end(&rows, err) && (may_be_stored || store_upload_fits(store, reader->db, size_bytes, err));
+    return store_finish(store, reader, ok, err);
 }
 
 static bool is_held(Store *store, int64_t audio_id)
