@@ -13,6 +13,11 @@ static void open_over_search(Screens *screens, const Screen *screen)
     stack_open(screens, screen);
 }
 
+void flow_show_song(Screens *screens)
+{
+open_over_search(screens, &screen_song);
+}
+
 static void follow_loading(Screens *screens, const Event *event)
 {
     bool in_run = screens->view->run.phase != PHASE_NONE && stack_holds(screens, &screen_play);

@@ -6,6 +6,7 @@
 
 void flow_follow(Screens *screens, const Event *event);
 
+void flow_show_song(Screens *screens);
 /* Plays the loaded song, first offering the mode's lesson to a newcomer. */
 void flow_play(Screens *screens);
 void flow_teach(Screens *screens, LevelMode mode);

@@ -25,6 +25,7 @@ typedef struct {
     Box frame;
     Outcome latest; /* the last judgement, or a pending one */
     float latest_age_ms;
+bool stray; /* it was a press with nothing to hit */
 } Hud;
 
 void hud_prepare(Ui *ui)
@@ -51,7 +52,7 @@ static size_t recent_objects(const RunView *run, int memory_ms, size_t *first)
                              run->song_ms + 1000); /* a press may be early, and the picture late */
 }
 
-static void find_latest(Hud *hud)
+static void find_latest(Hud *hud, int32_t stray_ms)
 {
     size_t first = 0;
     size_t end = recent_objects(hud->run, 2 * JUDGEMENT_MS, &first);
@@ -61,7 +62,9 @@ static void find_latest(Hud *hud)
             (hud->latest.grade == GRADE_PENDING || outcome.judged_ms >= hud->latest.judged_ms))
             hud->latest = outcome;
     }
-    double age_ms =
+    hud->stray = stray_ms != 0 && (hud->latest.grade == GRADE_PENDING || stray_ms > hud->latest.judged_ms);
+if (hud->stray) hud->latest = (Outcome){.grade = GRADE_MISS, .judged_ms = stray_ms};
+double age_ms =
         hud->latest.grade == GRADE_PENDING ? JUDGEMENT_MS : hud->run->song_ms - hud->latest.judged_ms;
     hud->latest_age_ms = (float)MAX(age_ms, 0);
 }
@@ -228,20 +231,20 @@ static void draw_judgement(const Hud *hud)
     style.swell = 0.2F * pop(hud);
     float before = canvas_opacity(ui->canvas);
     canvas_set_opacity(ui->canvas, before * opacity);
-    draw_plate(hud, (Box){at.x - 82, at.y - 20, 164, off_centre ? 58 : 40});
-    type_draw(ui->type, at, verdict_grade_name(latest->grade), style);
+    draw_plate(hud, (Box){at.x - 86, at.y - 20, 172, off_centre ? 58 : 40});
+    type_draw(ui->type, at, hud->stray ? "TOO SOON" : verdict_grade_name(latest->grade), style);
     if (off_centre)
         type_draw(ui->type, (Point){at.x, at.y + 24}, latest->error_ms < 0 ? "EARLY" : "LATE",
                   STYLE_CAPTION(THEME_TEXT, .align = ALIGN_CENTRE));
     canvas_set_opacity(ui->canvas, before);
 }
 
-void hud_draw(Screens *screens)
+void hud_draw(Screens *screens, int32_t stray_ms)
 {
     const RunView *run = &screens->view->run;
     Hud hud = {
         .ui = screens->ui, .run = run, .status = sim_status(run->sim), .frame = hud_frame(screens->ui)};
-    find_latest(&hud);
+    find_latest(&hud, stray_ms);
     draw_score(&hud);
     draw_multiplier(&hud);
     draw_progress(&hud);

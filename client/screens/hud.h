@@ -3,8 +3,8 @@
 
 #include "client/screens/screen.h"
 
-/* A picture depends only on the run at its moment, like the scene's, so a screenshot needs no history. */
-void hud_draw(Screens *screens);
+/* stray_ms is the song time of the last press that came far too early, or 0. All else is read from the run. */
+void hud_draw(Screens *screens, int32_t stray_ms);
 /* Rasterises all that hud_draw can write, so that it never allocates. Again after the scale changes. */
 void hud_prepare(Ui *ui);
 /* The window's edges, drawn in on a very wide one so that the figures stay in sight. */

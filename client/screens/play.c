@@ -13,7 +13,8 @@ static const double ENDING_S = 1.1;
 typedef struct {
     float prepared_scale;
     int nudge_ms;
-    double nudged_s, ended_s; /* 0 until then */
+int32_t stray_ms;
+double nudged_s, ended_s; /* 0 until then */
 } Play;
 
 static TypeStyle title_style(void)
@@ -125,6 +126,12 @@ static bool wants_pause(Screens *screens)
            (ui->device != UI_GAMEPAD && ui_take(ui, UI_BACK)); /* B is a control */
 }
 
+static void hear(Screens *screens, void *state, const Event *event)
+{
+    (void)screens;
+    if (event->type == NEWS_SIM && event->sim.kind == SIM_EVENT_STRAY) ((Play *)state)->stray_ms = event->sim.song_ms;
+}
+
 static void run(Screens *screens, void *state)
 {
     Play *play = state;
@@ -134,7 +141,7 @@ static void run(Screens *screens, void *state)
     if (run->phase != PHASE_OVER && wants_pause(screens)) HUB_POST(screens->hub, REQUEST_PAUSE);
     if (!canvas_is_drawing(ui->canvas)) return;
     if (play->prepared_scale != canvas_scale(ui->canvas)) prepare(screens, play);
-    hud_draw(screens);
+    hud_draw(screens, play->stray_ms);
     draw_corner(screens);
     if (run->phase == PHASE_OVER) draw_ending(screens, play);
     if (run->phase == PHASE_OVER || run->phase == PHASE_PAUSED) return;
@@ -143,4 +150,4 @@ static void run(Screens *screens, void *state)
     if (run->phase == PHASE_COUNT_IN) draw_count_in(ui, run->count_in_ms);
 }
 
-const Screen screen_play = {.name = "play", .state_size = sizeof(Play), .run = run};
+const Screen screen_play = {.name = "play", .state_size = sizeof(Play), .run = run, .hear = hear};

@@ -19,7 +19,7 @@ enum {
     RUN_STEP = 41
 };
 
-static const float DOUBTFUL_CONFIDENCE = 0.5F;
+static const float DOUBTFUL_CONFIDENCE = 0.35F;
 
 typedef struct {
     bool previewing;
@@ -157,6 +157,14 @@ static void favourite(Screens *screens, Box box)
     if (ui_activated(ui, state)) song_toggle_favourite(screens, song);
 }
 
+static void remark_on_download(const Footer *footer, const LoadingView *loading)
+{
+    if (loading->done_bytes >= loading->total_bytes || loading->whole) return;
+    char text[96];
+    FORMAT(text, "Ready to play; the last %s will follow", format_bytes((double)(loading->total_bytes - loading->done_bytes)).text);
+    footer_remark(footer, text);
+}
+
 static void run(Screens *screens, void *state)
 {
     Song *song = state;
@@ -177,7 +185,8 @@ static void run(Screens *screens, void *state)
     favourite(screens, (Box){right - 52, TOP, 52, 52});
     song_art_profile(screens, (Box){PAGE_LEFT, PROFILE_TOP, PAGE_WIDTH, LOWER_TOP - PROFILE_TOP - 20});
     Footer footer = page_footer(screens);
-    footer_hint(&footer, UI_ACCEPT, "Choose");
+    remark_on_download(&footer, &screens->view->loading);
+footer_hint(&footer, UI_ACCEPT, "Choose");
     if (footer_action(&footer, UI_MARK, "Favourite"))
         song_toggle_favourite(screens, &screens->view->song.ref);
     if (footer_action(&footer, UI_BACK, "Back")) flow_leave_song(screens);

@@ -2,6 +2,7 @@
 
 #include "client/screens/advice.h"
 #include "client/screens/song_art.h"
+#include "common/base/text.h"
 
 enum { ROW_HEIGHT = 58, ROW_STEP = 64, TILE = 42, STAR_ROOM = 52, FACTS_ROOM = 170, ROWS_NEAR_VIEW = 100 };
 
@@ -35,7 +36,7 @@ static void draw_row(Ui *ui, Box row, const SongRef *song, float light)
     if (song->duration_s > 0)
         type_draw(ui->type, (Point){right, middle - 11}, format_duration(song->duration_s).text,
                   STYLE_SMALL(THEME_TEXT, .align = ALIGN_RIGHT));
-    bool at_hand = song->cached || song->kept;
+    bool at_hand = song->cached || song->kept || text_choice_index("library|upload|file", song->source) >= 0;
     TypeStyle source = {.size = THEME_CAPTION, .colour = at_hand ? THEME_CYAN : quiet, .align = ALIGN_RIGHT};
     float width = type_draw(ui->type, (Point){right, middle + 13}, advice_source_name(song->source), source);
     if (!at_hand) icon_draw(ui->canvas, ICON_DOWNLOAD, (Point){right - width - 12, middle + 12}, 13, quiet);

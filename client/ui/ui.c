@@ -54,10 +54,13 @@ void ui_begin_frame(Ui *ui, int width_px, int height_px, double clock_s)
 
 void ui_begin_input(Ui *ui, const UiInput *input)
 {
-    begin_pass(ui, *input, 0);
-    ui->device = input->device;
+    /* A window that opens under a resting pointer is told where it is; that must not take the focus. */
+    bool resting = input->action == UI_POINTER_MOVE && !ui->pointer_known;
+    begin_pass(ui, resting ? (UiInput){0} : *input, 0);
+    if (!resting) ui->device = input->device;
     if (input->action < UI_POINTER_MOVE || input->action > UI_POINTER_UP) return;
     Point pointer = canvas_from_pixels(ui->canvas, input->pixels);
+    ui->pointer_known = true;
     if (hypotf(pointer.x - ui->pointer.x, pointer.y - ui->pointer.y) > 4) ui->clicks = 0;
     ui->pointer = pointer;
     if (input->action != UI_POINTER_DOWN) return;

@@ -82,6 +82,7 @@ typedef struct {
     double clock_s;
     float elapsed_s; /* since the last frame; 0 in an input pass */
     Point pointer;
+bool pointer_known;
     int clicks; /* in quick succession */
     double clicked_s;
     UiId focus, lit, fading, pressed;
