@@ -12,7 +12,7 @@ static Atmosphere section_atmosphere(const LevelSection *section, double song_ms
     Atmosphere air = {0};
     switch (section->role) {
     case ROLE_BUILD:
-        air.heat = mix(0.38f, 0.58f, progress);
+        air.heat = mix(0.45f, 0.56f, progress);
         air.tension = mix(0.6f, 1, progress);
         break;
     case ROLE_DROP:

@@ -31,15 +31,15 @@ static float rush_of(const Scene *scene, const SimPose *trailing)
 static Basis road_view(const Scene *scene, const SimPose *trailing, float rush)
 {
     const VideoSettings *video = scene->video;
-    float back = (6.6f + 0.4f * rush) * (float)video->camera_distance;
-    float height = 3.9f * (float)video->camera_height + 0.55f * trailing->y;
+    float back = (8.8f - 0.3f * rush) * (float)video->camera_distance;
+    float height = 4.5f * (float)video->camera_height + 0.7f * trailing->y;
     Basis here = scene_frame(scene, scene->distance), behind = scene_frame(scene, scene->distance - back);
-    Basis ahead = scene_frame(scene, scene->distance + 17);
+    Basis ahead = scene_frame(scene, scene->distance + 22);
     behind.right = here.right;
     behind.up = here.up;
     vec3s eye = basis_point(&behind, 0.4f * trailing->x, height, 0);
     vec3s aim =
-        vec_step(vec_step(ahead.origin, here.right, 0.25f * trailing->x), here.up, 0.5f + 0.5f * trailing->y);
+        vec_step(vec_step(ahead.origin, here.right, 0.25f * trailing->x), here.up, 0.2f + 0.6f * trailing->y);
     return basis_looking(eye, aim, video->spin ? here.up : vec(0, 1, 0));
 }
 
@@ -48,12 +48,12 @@ static Basis tunnel_view(const Scene *scene, float rush)
     const VideoSettings *video = scene->video;
     float radius = scene->level->tunnel.radius;
     /* An upright camera stays on the axis and further back, since the runner may be on any face. */
-    float back = radius * ((video->spin ? 1.9f : 2.2f) - 0.1f * rush) * (float)video->camera_distance;
-    float rise = video->spin ? radius * (0.85f * (float)video->camera_height - 1) : 0;
+    float back = radius * ((video->spin ? 2.45f : 2.65f) - 0.1f * rush) * (float)video->camera_distance;
+    float rise = video->spin ? radius * (1.22f * (float)video->camera_height - 1) : 0;
     Basis behind = scene_upright(scene, scene->distance - back),
           ahead = scene_upright(scene, scene->distance + 16);
     return basis_looking(basis_point(&behind, 0, rise, 0),
-                         basis_point(&ahead, 0, video->spin ? -0.62f * radius : 0, 0), behind.up);
+                         basis_point(&ahead, 0, video->spin ? -0.46f * radius : 0, 0), behind.up);
 }
 
 static Basis backdrop_view(const Scene *scene)
@@ -78,8 +78,7 @@ static Basis sky_of(const Scene *scene)
     for (int i = 0; i < 4; i++)
         far = glms_vec3_add(far, scene_frame(scene, scene->distance + 90 + 50 * i).origin);
     float slope = far.y / -far.z;
-    return basis_looking(vec(0, 0, 0), vec(0.7f * far.x / -far.z, slope * (slope > 0 ? 0.85f : 0.7f), -1),
-                         vec(0, 1, 0));
+    return basis_looking(vec(0, 0, 0), vec(0.7f * far.x / -far.z, slope * 0.88f, -1), vec(0, 1, 0));
 }
 
 void camera_place(Scene *scene, float aspect)
@@ -97,7 +96,7 @@ void camera_place(Scene *scene, float aspect)
         camera->basis = backdrop_view(scene);
     }
     /* Wider screens see more at the sides, up to 32:9; those narrower than 4:3 see more above and below. */
-    float tan_half = tanf(glm_rad((float)scene->video->field_of_view_deg + 12 * rush) / 2);
+    float tan_half = tanf(glm_rad((float)scene->video->field_of_view_deg + 10 * rush) / 2);
     camera->tan_half_width = tan_half * CLAMP(aspect, 4.0f / 3, 32.0f / 9);
     camera->tan_half_height = camera->tan_half_width / aspect;
     scene->sky = sky_of(scene);

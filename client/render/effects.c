@@ -1,6 +1,7 @@
 #include "client/render/effects.h"
 
 #include "client/render/signs.h"
+#include "client/render/sky.h"
 
 enum { BURST_MS = 520 };
 
@@ -98,7 +99,7 @@ static void add_grind(const Scene *scene)
 /* Motes that hang in the air, well clear of the way ahead, and stretch into streaks with speed. */
 static void add_motes(const Scene *scene)
 {
-    enum { REACH_METRES = 56 };
+    enum { REACH_METRES = 36 };
     float rush = MAX(scene->air.release, scene->pose.boost),
           length = 0.1f + 1.2f * scene->air.tension + 4.5f * rush;
     Rgb colour = rgb_mix(scene->air.palette.primary, scene->air.palette.sun_top, 0.6f);
@@ -107,8 +108,7 @@ static void add_motes(const Scene *scene)
         float ahead = (float)((double)mote - scene->distance), angle = TURN * scatter(mote, 0);
         float radius = 6 + 6 * scatter(mote, 1), x = 1.3f * radius * cosf(angle),
               y = 1.5f + 0.8f * radius * sinf(angle);
-        float gain =
-            ease(REACH_METRES - 5, REACH_METRES - 25, ahead) * ease(-3, 2, ahead) * mix(0.6f, 1, rush);
+        float gain = ease(REACH_METRES - 5, 4, ahead) * ease(-3, 2, ahead) * mix(0.6f, 1, rush);
         Basis frame = scene_upright(scene, (double)mote);
         shapes_line(scene->outside, basis_point(&frame, x, y, 0), basis_point(&frame, x, y, length),
                     tailed(neon(colour, gain, 0.022f)));
@@ -120,12 +120,14 @@ static void add_shock_wave(const Scene *scene)
 {
     if (scene->impact <= 0) return;
     float age_s = (float)(scene->now_ms - level_section_at(scene->level, scene->now_ms)->start_ms) / 1000;
-    Basis far = basis_moved(scene->sky, 0, 60, 900);
+    Sun sun = sky_sun(scene);
+    Basis far =
+        basis_looking(vec_step(scene->sky.origin, sun.direction, 1000), scene->sky.origin, scene->sky.up);
     for (int i = 0; i < 3; i++) {
-        float radius = 260 + 620 * age_s * (1 - 0.25f * (float)i);
+        float radius = 1000 * sun.radius + 520 * age_s * (1 - 0.3f * (float)i);
         shapes_ring(scene->outside, &far, radius, SHAPES_SIDES_MAX,
-                    neon(scene->air.palette.sun_top,
-                         scene->impact * (float)scene->video->pulse / (float)(i + 1), 2.2f));
+                    neon(scene->air.palette.sun_top, 1.2f * scene->impact * (float)scene->video->pulse,
+                         3 - (float)i));
     }
 }
 

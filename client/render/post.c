@@ -8,18 +8,18 @@ EMBED(shrink_frag, "client/render/shaders/shrink.frag");
 EMBED(spread_frag, "client/render/shaders/spread.frag");
 EMBED(finish_frag, "client/render/shaders/finish.frag");
 
-#define PICTURE_FORMAT GL_RGBA16F
-#define BLOOM_FORMAT GL_RGBA16F
-#define BLOOM_THRESHOLD 0.55f
+#define TEXT_OF(value) #value
+#define PRELUDE(headroom) "const float HEADROOM = " TEXT_OF(headroom) ";\n"
 enum { SAMPLES = 4, SMALLEST_BLOOM_PX = 16 };
 
 bool post_load(Post *post, Error *err)
 {
     const GlProgramOpts sources[POST_PROGRAM_COUNT] = {
-        [POST_SHRINK] = {"bloom", NULL, post_vert, shrink_frag},
+        [POST_SHRINK] = {"bloom", PRELUDE(POST_HEADROOM), post_vert, shrink_frag},
         [POST_SPREAD] = {"blur", NULL, post_vert, spread_frag},
-        [POST_SMOOTH_FINISH] = {"edge smoothing", "#define SMOOTH_EDGES", post_vert, finish_frag},
-        [POST_FINISH] = {"tone mapping", NULL, post_vert, finish_frag},
+        [POST_SMOOTH_FINISH] = {"edge smoothing", PRELUDE(POST_HEADROOM) "#define SMOOTH_EDGES", post_vert,
+                                finish_frag},
+        [POST_FINISH] = {"tone mapping", PRELUDE(POST_HEADROOM), post_vert, finish_frag},
     };
     for (int i = 0; i < POST_PROGRAM_COUNT; i++) {
         post->programs[i] = gl_program_new(&sources[i], err);
@@ -77,15 +77,16 @@ static void make_targets(Post *post, PostFormat format)
 {
     post->format = format;
     int shift = format.fine ? 1 : 2;
+    GLint storage = format.fine ? GL_RGBA16F : GL_RGBA8;
     do {
         post->bloom[post->bloom_levels++] =
-            target_make(format.width_px >> shift, format.height_px >> shift, BLOOM_FORMAT);
+            target_make(format.width_px >> shift, format.height_px >> shift, storage);
     } while (post->bloom_levels < POST_BLOOM_LEVELS_MAX && format.height_px >> ++shift >= SMALLEST_BLOOM_PX);
-    post->picture = target_make(format.width_px, format.height_px, PICTURE_FORMAT);
+    post->picture = target_make(format.width_px, format.height_px, storage);
     if (format.fine) {
         glGenFramebuffers(1, &post->samples_framebuffer);
         glBindFramebuffer(GL_FRAMEBUFFER, post->samples_framebuffer);
-        post->samples = attach_storage(&format, GL_COLOR_ATTACHMENT0, PICTURE_FORMAT);
+        post->samples = attach_storage(&format, GL_COLOR_ATTACHMENT0, storage);
     }
     post->depth = attach_storage(&format, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24);
 }
@@ -113,8 +114,8 @@ bool post_begin(Post *post, PostFormat format)
 static void run_pass(GLuint program, const PostTarget *from, const PostTarget *to, float amount)
 {
     glUseProgram(program);
-    glUniform1f(glGetUniformLocation(program, "amount"), amount);
-    glUniform2f(glGetUniformLocation(program, "pixel"), 1.0f / (float)to->width_px,
+    glUniform1f(glGetUniformLocation(program, "strength"), amount);
+    glUniform2f(glGetUniformLocation(program, "pixel_size"), 1.0f / (float)to->width_px,
                 1.0f / (float)to->height_px);
     glBindFramebuffer(GL_FRAMEBUFFER, to->framebuffer);
     glViewport(0, 0, to->width_px, to->height_px);
@@ -127,7 +128,7 @@ static void make_bloom(const Post *post)
 {
     for (int i = 0; i < post->bloom_levels; i++)
         run_pass(post->programs[POST_SHRINK], i ? &post->bloom[i - 1] : &post->picture, &post->bloom[i],
-                 i ? 0 : BLOOM_THRESHOLD);
+                 i == 0);
     glEnable(GL_BLEND);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
     for (int i = post->bloom_levels - 1; i > 0; i--)

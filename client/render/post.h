@@ -4,10 +4,13 @@
 #include "client/render/gl.h"
 
 enum { POST_BLOOM_LEVELS_MAX = 7 };
+/* The picture stores light divided by this. Where it is not `fine` it has eight bits, and so this is also the
+ * brightest light it holds: wider formats cost a software rasteriser a quarter of the frame. */
+#define POST_HEADROOM 1.5
 
 typedef struct {
     int width_px, height_px;
-    bool fine; /* multisampling, and bloom from half size where it is otherwise from a quarter */
+    bool fine; /* half floats, multisampling, and bloom from half size where it is otherwise from a quarter */
 } PostFormat;
 
 typedef struct {

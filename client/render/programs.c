@@ -10,6 +10,7 @@ EMBED(solids_frag, "client/render/shaders/solids.frag");
 EMBED(lights_frag, "client/render/shaders/lights.frag");
 EMBED(sky_vert, "client/render/shaders/sky.vert");
 EMBED(sky_frag, "client/render/shaders/sky.frag");
+EMBED(clouds_frag, "client/render/shaders/clouds.frag");
 EMBED(sun_vert, "client/render/shaders/sun.vert");
 EMBED(sun_frag, "client/render/shaders/sun.frag");
 EMBED(terrain_vert, "client/render/shaders/terrain.vert");
@@ -32,7 +33,7 @@ typedef struct {
 /* The Scene block of scene.glsl, which names each fourth component. */
 typedef struct {
     mat4s view_projection;
-    Direction4 eye, view_right, view_up, view_forward, sky_right, sky_up, sky_forward, sun;
+    Direction4 eye, sky_right, sky_up, sky_forward, sun;
     Colour4 zenith, horizon, sun_top, sun_bottom, ground, secondary;
 } SceneBlock;
 
@@ -42,6 +43,7 @@ bool programs_load(Programs *programs, Error *err)
         [PROGRAM_SOLIDS] = {"solids", scene_glsl, shapes_vert, solids_frag},
         [PROGRAM_LIGHTS] = {"lights", scene_glsl, shapes_vert, lights_frag},
         [PROGRAM_SKY] = {"sky", scene_glsl, sky_vert, sky_frag},
+        [PROGRAM_CLOUDY_SKY] = {"cloudy sky", scene_glsl, sky_vert, clouds_frag},
         [PROGRAM_SUN] = {"sun", scene_glsl, sun_vert, sun_frag},
         [PROGRAM_TERRAIN] = {"terrain", scene_glsl, terrain_vert, terrain_frag},
         [PROGRAM_ROAD] = {"road", scene_glsl, road_vert, road_frag},
@@ -63,7 +65,7 @@ void programs_release(Programs *programs)
     *programs = (Programs){0};
 }
 
-void programs_set_scene(const Programs *programs, const Scene *scene, bool direct)
+void programs_set_scene(const Programs *programs, const Scene *scene)
 {
     const Camera *camera = &scene->camera;
     const Palette *palette = &scene->air.palette;
@@ -72,21 +74,16 @@ void programs_set_scene(const Programs *programs, const Scene *scene, bool direc
     SceneBlock block = {
         .view_projection = camera_matrix(camera),
         .eye = {camera->basis.origin, (float)video->fog},
-        .view_right = {glms_vec3_scale(camera->basis.right, camera->tan_half_width),
-                       (float)video->terrain_roughness},
-        .view_up = {glms_vec3_scale(camera->basis.up, camera->tan_half_height), (float)video->valley_width},
-        .view_forward = {camera->basis.forward, (float)video->glow},
         .sky_right = {scene->sky.right, cycle(scene->now_ms, 400000)},
         .sky_up = {scene->sky.up, cycle(scene->now_ms, 5000)},
-        .sky_forward = {scene->sky.forward,
-                        scene->level ? (float)scene->level->rules.half_width_mm / 1000 : 0},
+        .sky_forward = {scene->sky.forward, (float)video->glow},
         .sun = {sun.direction, sun.radius},
-        .zenith = {palette->zenith, scene->brightness * (float)video->exposure},
-        .horizon = {palette->horizon, direct ? 0.4f : 0},
-        .sun_top = {palette->sun_top, scene->pulse},
+        .zenith = {palette->zenith, scene->exposure},
+        .horizon = {palette->horizon, (float)video->terrain_roughness},
+        .sun_top = {palette->sun_top, scene->pulse * scene->mood.low},
         .sun_bottom = {palette->sun_bottom, scene->air.heat},
-        .ground = {palette->ground, cycle(scene->now_ms, 600)},
-        .secondary = {palette->secondary, scene->mood.low},
+        .ground = {palette->ground, 0},
+        .secondary = {palette->secondary, (float)video->valley_width},
     };
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, programs->uniforms);
     glBufferData(GL_UNIFORM_BUFFER, sizeof block, &block, GL_STREAM_DRAW);

@@ -7,6 +7,7 @@ typedef enum {
     PROGRAM_SOLIDS,
     PROGRAM_LIGHTS,
     PROGRAM_SKY,
+    PROGRAM_CLOUDY_SKY,
     PROGRAM_SUN,
     PROGRAM_TERRAIN,
     PROGRAM_ROAD,
@@ -22,5 +23,4 @@ typedef struct {
 /* Fills a zeroed value, which the caller releases even after a failure. */
 bool programs_load(Programs *programs, Error *err);
 void programs_release(Programs *programs);
-/* `direct` says that no tone mapping follows, so the shaders finish their colours themselves. */
-void programs_set_scene(const Programs *programs, const Scene *scene, bool direct);
+void programs_set_scene(const Programs *programs, const Scene *scene);

@@ -54,11 +54,6 @@ void renderer_free(Renderer *renderer)
     free(renderer);
 }
 
-static bool scene_is(const Scene *scene, LevelMode mode)
-{
-    return scene->level && scene->level->mode == mode;
-}
-
 static void gather_shapes(Renderer *renderer, Scene *scene, const RenderView *view)
 {
     camera_place(scene, (float)view->width_px / (float)view->height_px);
@@ -77,21 +72,23 @@ static void gather_shapes(Renderer *renderer, Scene *scene, const RenderView *vi
     if (!scene_is(scene, MODE_TUNNEL)) scenery_add(scene);
 }
 
-/* Near things first and the sky last, so that a pixel is shaded about once and colour is never cleared. */
+/* Near things first and the sky last, so that a pixel is shaded about once . */
 static void draw_opaque(const Renderer *renderer, const Scene *scene)
 {
     const Programs *programs = &renderer->programs;
     glDisable(GL_BLEND);
     glEnable(GL_DEPTH_TEST);
     glDepthMask(GL_TRUE);
-    glClear(GL_DEPTH_BUFFER_BIT);
+    Rgb night = rgb_scale(scene->air.palette.zenith, scene->exposure);
+    glClearColor(night.r, night.g, night.b, 1);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     glUseProgram(programs->ids[PROGRAM_SOLIDS]);
     shapes_draw(scene->solids);
     if (scene_is(scene, MODE_ROAD)) {
         glUseProgram(programs->ids[PROGRAM_ROAD]);
         surface_draw(&renderer->surface);
     }
-    terrain_draw(&renderer->terrain, programs, scene);
+    if (scene_has_terrain(scene)) terrain_draw(&renderer->terrain, programs, scene);
 }
 
 static void draw_translucent(const Renderer *renderer, const Scene *scene)
@@ -99,7 +96,7 @@ static void draw_translucent(const Renderer *renderer, const Scene *scene)
     const Programs *programs = &renderer->programs;
     glDepthMask(GL_FALSE);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    sky_draw(&renderer->sky, programs);
+    sky_draw(&renderer->sky, programs, scene);
     glUseProgram(programs->ids[PROGRAM_LIGHTS]);
     shapes_draw(scene->outside);
     if (scene_is(scene, MODE_TUNNEL)) {
@@ -124,7 +121,8 @@ static void draw_scene(Renderer *renderer, Scene *scene, const RenderView *view)
     bool direct = view->video->quality == QUALITY_LOW || !post_begin(&renderer->post, format);
     if (direct) glBindFramebuffer(GL_FRAMEBUFFER, 0);
     glViewport(0, 0, view->width_px, view->height_px);
-    programs_set_scene(&renderer->programs, scene, direct);
+    if (!direct) scene->exposure /= (float)POST_HEADROOM;
+    programs_set_scene(&renderer->programs, scene);
     draw_opaque(renderer, scene);
     draw_translucent(renderer, scene);
     if (!direct) post_finish(&renderer->post, (float)view->video->glow);

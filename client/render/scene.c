@@ -16,7 +16,7 @@ Scene scene_of_play(const RenderPlay *play, const VideoSettings *video)
                    .mood = level_mood_at(level, play->song_ms),
                    .pulse = atmosphere_pulse(level, play->song_ms) * (float)video->pulse,
                    .impact = atmosphere_impact(level, play->song_ms),
-                   .brightness = 1};
+                   .exposure = (float)video->exposure};
     RoadFrame here = road_frame_at(level, scene.distance);
     road_frame_point(&here, 0, 0, scene.origin);
     if (level->mode == MODE_TUNNEL && video->spin) scene.twist = -scene.pose.turn;
@@ -31,7 +31,7 @@ Scene scene_of_backdrop(double clock_s, const VideoSettings *video)
                    .distance = clock_s * 7,
                    .air = {.palette = palette_make(heat, 0, video), .heat = heat},
                    .mood = {.low = 0.4f + 0.3f * wave(clock_s, 6), .intensity = 0.6f},
-                   .brightness = 0.62f};
+                   .exposure = 0.85f * (float)video->exposure};
 }
 
 static vec3s vec_of(const float components[3])
@@ -74,7 +74,7 @@ Atmosphere scene_air(const Scene *scene, double distance)
 float scene_presence(const Scene *scene, double distance)
 {
     float ahead = (float)(distance - scene->distance);
-    return ease(-3.5f, -0.3f, ahead) * ease(SCENE_SIGHT_METRES, SCENE_SIGHT_METRES - 40, ahead);
+    return ease(-3.5f, -0.3f, ahead) * ease(SCENE_SIGHT_METRES, SCENE_SIGHT_METRES - 30, ahead);
 }
 
 ObjectRange scene_objects(const Scene *scene)
@@ -100,10 +100,10 @@ void scene_facet(const Scene *scene, const vec3s *corners, int count, Rgb colour
     if (facing < 0) normal = glms_vec3_negate(normal);
     /* The key light rides with the camera, so that nothing goes dark when the road rolls over. */
     float side = glms_vec3_dot(normal, camera->right);
-    float key = 0.8f * glms_vec3_dot(normal, camera->up) - 0.45f * side -
-                0.3f * glms_vec3_dot(normal, camera->forward);
+    float key = 0.62f * glms_vec3_dot(normal, camera->up) - 0.55f * side -
+                0.56f * glms_vec3_dot(normal, camera->forward);
     float rim = (1 - fabsf(facing)) * (1 - fabsf(facing));
-    Rgb lit = rgb_scale(colour, 0.3f + 0.7f * MAX(key, 0));
+    Rgb lit = rgb_scale(colour, 0.28f + 0.78f * MAX(key, 0));
     lit = rgb_add(lit, scene->air.palette.horizon, 0.3f * rim);
     lit = rgb_add(lit, scene->air.palette.primary, 0.16f * MAX(side, 0));
     shapes_fill(scene->solids, corners, count, (Paint){lit, 1});

@@ -29,7 +29,7 @@ typedef struct {
     Atmosphere air;
     LevelMood mood;
     float pulse, impact; /* see atmosphere.h; the pulse is scaled by its setting */
-    float brightness;
+    float exposure;      /* scales every colour */
 
     Camera camera;
     Basis sky; /* forward is the horizon under the sun */
@@ -42,6 +42,17 @@ typedef struct {
 Scene scene_of_play(const RenderPlay *play, const VideoSettings *video);
 Scene scene_of_backdrop(double clock_s, const VideoSettings *video);
 
+static inline bool scene_is(const Scene *scene, LevelMode mode)
+{
+    return scene->level && scene->level->mode == mode;
+}
+
+/* Low quality cannot afford both the tunnel's glass and the valley behind it. */
+static inline bool scene_has_terrain(const Scene *scene)
+{
+    return scene->video->quality != QUALITY_LOW || !scene_is(scene, MODE_TUNNEL);
+}
+
 /* The road frame, or the tunnel's axis, at a distance or at a time. */
 Basis scene_frame(const Scene *scene, double distance);
 Basis scene_frame_at(const Scene *scene, double song_ms);
@@ -49,7 +60,7 @@ Basis scene_frame_at(const Scene *scene, double song_ms);
 Basis scene_upright(const Scene *scene, double distance);
 Atmosphere scene_air(const Scene *scene, double distance);
 
-enum { SCENE_SIGHT_METRES = 140 };
+enum { SCENE_SIGHT_METRES = 170 };
 
 /* 1 where objects are in plain sight; falls to 0 at SCENE_SIGHT_METRES, and just behind the player. */
 float scene_presence(const Scene *scene, double distance);

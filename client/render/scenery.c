@@ -24,7 +24,7 @@ static void add_palm(const Scene *scene, Basis foot, int64_t seed, float growth)
 {
     enum { JOINTS = 5, FRONDS = 9 };
     float height = (12 + 4 * scatter(seed, 1)) * growth, lean = (scatter(seed, 2) - 0.5f) * 5 * growth;
-    Rgb edge = rgb_scale(scene->air.palette.primary, growth * scene->brightness);
+    Rgb edge = rgb_scale(scene->air.palette.primary, growth);
     vec3s sides[2][JOINTS];
     for (int i = 0; i < JOINTS; i++) {
         float up = (float)i / (JOINTS - 1), half_width = mix(0.3f, 0.12f, up) * growth;
@@ -45,20 +45,16 @@ static void add_palm(const Scene *scene, Basis foot, int64_t seed, float growth)
     }
 }
 
-/* A column of bars, like a level meter. */
-static void add_pillar(const Scene *scene, Basis foot, int64_t spot, float gain)
+/* A jet of light that rises with one band, like a level meter. */
+static void add_jet(const Scene *scene, Basis foot, int64_t spot, float growth)
 {
-    enum { BARS = 11 };
+    const Palette *palette = &scene->air.palette;
     const float bands[] = {scene->mood.low, scene->mood.mid, scene->mood.high};
     float level =
-        0.3f + 0.42f * bands[(uint64_t)spot / 2 % 3] + 0.14f * scene->pulse + 0.14f * scatter(spot, 4);
-    for (int i = 0; i < BARS; i++) {
-        float share = (float)i / BARS, lit = ramp(share, share + 1.0f / BARS, level * gain);
-        Rgb colour = rgb_mix(scene->air.palette.primary, scene->air.palette.sun_top, share * 1.2f);
-        float y = 2 + 1.5f * (float)i;
-        shapes_line(scene->outside, basis_point(&foot, -0.8f, y, 0), basis_point(&foot, 0.8f, y, 0),
-                    neon(colour, lit * gain, 0.13f));
-    }
+        0.2f + 0.35f * bands[(uint64_t)spot / 2 % 3] + 0.25f * scene->pulse + 0.2f * scatter(spot, 4);
+    vec3s top = basis_point(&foot, 0, 17 * level * growth, 0);
+    shapes_line(scene->outside, top, foot.origin, tailed(neon(palette->horizon, 1.3f * growth, 0.13f)));
+    shapes_dot(scene->outside, top, neon(palette->sun_top, 1.3f * growth, 0.17f));
 }
 
 static void add_valley(const Scene *scene)
@@ -71,10 +67,10 @@ static void add_valley(const Scene *scene)
         Atmosphere air = scene_air(scene, distance);
         Basis frame = scene_upright(scene, distance);
         for (int side = -1; side <= 1; side += 2) {
-            Basis foot = basis_moved(frame, (float)side * 15 * (float)scene->video->valley_width,
+            Basis foot = basis_moved(frame, (float)side * 17 * (float)scene->video->valley_width,
                                      -TERRAIN_DEPTH_METRES, 0);
             if (air.release > 0.5f)
-                add_pillar(scene, foot, spot, growth);
+                add_jet(scene, foot, spot, growth);
             else if (air.tension < 0.3f && (spot / 2 + (side > 0)) % 2 == 0)
                 add_palm(scene, foot, spot, growth);
         }
@@ -86,7 +82,7 @@ static void add_gate(const Scene *scene, double song_ms, float radius, Pen pen)
     double distance = level_distance_at(scene->level, song_ms);
     Basis frame = basis_moved(scene_frame(scene, distance), 0, radius * 0.5f, 0);
     float ahead = (float)(distance - scene->distance);
-    pen.light = rgb_scale(pen.light, scene_presence(scene, distance) * mix(0.45f, 1, ease(0, 25, ahead)));
+    pen.light = rgb_scale(pen.light, scene_presence(scene, distance) * mix(0.45f, 1, ease(0, 20, ahead)));
     shapes_ring(scene->lights, &frame, radius, 6, pen);
 }
 
@@ -100,12 +96,15 @@ static void add_gates(const Scene *scene)
         const LevelBeat *beat = &level->beats.items[i];
         if (level_section_at(level, beat->time_ms)->role != ROLE_BUILD) continue;
         Atmosphere air = atmosphere_at(level, beat->time_ms, scene->video);
-        float radius = mix(11, 7, air.tension);
+        float radius = mix(12, 8, air.tension);
+        /* Far gates crowd together, and their light would add up to white. */
+        float gain = mix(1.1f, 0.15f,
+                         ease(25, 100, (float)(level_distance_at(level, beat->time_ms) - scene->distance)));
         add_gate(scene, beat->time_ms, radius,
-                 neon(air.palette.primary, 1.1f, beat->bar_position == 1 ? 0.09f : 0.05f));
+                 neon(air.palette.primary, gain, beat->bar_position == 1 ? 0.09f : 0.05f));
         if (air.tension > 0.8f && i + 1 < level->beats.count)
             add_gate(scene, (beat->time_ms + beat[1].time_ms) / 2.0, radius,
-                     neon(air.palette.secondary, 1, 0.035f));
+                     neon(air.palette.secondary, 0.8f * gain, 0.035f));
     }
     const LevelSection *last = level_section_at(level, furthest_ms);
     for (const LevelSection *section = level_section_at(level, scene->now_ms - 400) + 1; section <= last;

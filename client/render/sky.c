@@ -1,6 +1,6 @@
 #include "client/render/sky.h"
 
-enum { SKY_COLUMNS = 24, SKY_ROWS = 24 }; /* as in sky.vert */
+enum { SKY_COLUMNS = 24, SKY_ROWS = 22 }; /* as in sky.vert */
 enum { CLOUD_TEXELS = 128, SKY_METRES = 1500 };
 
 /* Smooth noise that repeats every `cells` in both directions. */
@@ -56,11 +56,13 @@ void sky_release(Sky *sky)
 
 Sun sky_sun(const Scene *scene)
 {
-    float radius = mix(0.17f, 0.27f, scene->air.heat);
-    /* Round a tunnel the sun must be larger, to show beyond the dark core that the platforms are read
-     * against. */
-    if (scene->level && scene->level->mode == MODE_TUNNEL) radius *= 1.3f;
-    return (Sun){basis_pitched(scene->sky, radius * mix(0.5f, 0.62f, scene->air.heat)).forward, radius};
+    float radius = mix(0.13f, 0.2f, scene->air.heat), rise = mix(0.45f, 0.6f, scene->air.heat);
+    /* Round a tunnel it must be larger, to show beyond the dark core that the platforms are read against. */
+    if (scene_is(scene, MODE_TUNNEL)) {
+        radius += 0.1f;
+        rise -= 0.25f;
+    }
+    return (Sun){basis_pitched(scene->sky, radius * rise).forward, radius};
 }
 
 static vec3s sky_point(const Scene *scene, float azimuth, float height)
@@ -72,16 +74,16 @@ static vec3s sky_point(const Scene *scene, float azimuth, float height)
 static void add_stars(const Scene *scene)
 {
     Sun sun = sky_sun(scene);
-    int count = 260 + 170 * scene->video->quality;
+    int count = 200 + 150 * scene->video->quality;
     for (int i = 0; i < count; i++) {
-        float height = 0.06f + 0.9f * scatter(i, 1) * scatter(i, 5), size = powf(scatter(i, 2), 6);
+        float height = 0.06f + 0.7f * scatter(i, 1) * scatter(i, 5), size = powf(scatter(i, 2), 6);
         vec3s star = sky_point(scene, 3.0f * (scatter(i, 0) - 0.5f), height);
         float from_sun =
             glms_vec3_distance(glms_vec3_normalize(glms_vec3_sub(star, scene->sky.origin)), sun.direction);
-        float gain = ease(0.04f, 0.3f, height) * ease(sun.radius, sun.radius * 1.5f, from_sun) *
+        float gain = ease(0.04f, 0.2f, height) * ease(sun.radius, sun.radius * 1.5f, from_sun) *
                      (0.8f + 0.2f * wave(scene->now_ms, 1500 + 3000 * scatter(i, 3)));
         Rgb tint = rgb_mix(WHITE, scene->air.palette.primary, 0.5f * scatter(i, 4));
-        shapes_dot(scene->outside, star, neon(tint, gain * (0.6f + size), 0.7f + 1.7f * size));
+        shapes_dot(scene->outside, star, neon(tint, gain * (0.9f + size), 0.8f + 1.6f * size));
     }
 }
 
@@ -104,37 +106,34 @@ static void add_searchlights(const Scene *scene)
     float gain = ease(0.3f, 1, scene->air.release);
     for (int i = 0; i < 8; i++) {
         float side = i % 2 ? 1 : -1, rank = floorf((float)i / 2);
-        float foot = side * (0.3f + 0.07f * rank);
-        float lean = side * (0.1f + 0.2f * rank + 0.16f * wave(scene->now_ms + 350 * rank, 3800));
+        float foot = side * (sky_sun(scene).radius + 0.06f + 0.07f * rank);
+        float lean = side * (0.18f + 0.2f * rank + 0.16f * wave(scene->now_ms + 350 * rank, 3800));
         Rgb colour = rgb_mix(scene->air.palette.sun_top, scene->air.palette.primary, rank / 3);
         shapes_line(scene->outside, sky_point(scene, foot, 0), sky_point(scene, foot + lean, 0.62f),
-                    tailed(neon(colour, 0.75f * gain, 3.2f)));
+                    tailed(neon(colour, 0.6f * gain, 2.6f)));
     }
 }
 
-/* The skyline dips toward the sun, so that the valley seems to lead there. */
-static float ridge_height(int peak, float azimuth, int layer)
+/* The skyline dips to nothing under the sun, so that the valley seems to lead there. */
+static void add_ridge(const Scene *scene, int seed, float height, float darkness, float edge_gain)
 {
-    float rough = 0.6f * scatter(peak, layer + 10) + 0.6f * scatter((peak + 1) / 3, layer + 20);
-    return rough * (0.012f + ease(0.05f, 0.6f, fabsf(azimuth)) * (layer ? 0.06f : 0.1f));
-}
-
-static void add_ridge(const Scene *scene, int layer)
-{
-    enum { PEAKS = 72 };
+    enum { PEAKS = 56 };
     const Palette *palette = &scene->air.palette;
-    Paint crest = {rgb_mix(palette->horizon, palette->zenith, layer ? 0.66f : 0.5f), 1};
-    vec3s top = {0}, foot = {0};
+    Paint crest = paint(palette->zenith, darkness, darkness);
+    vec3s tops[PEAKS + 1], foot = {0};
     for (int i = 0; i <= PEAKS; i++) {
-        float azimuth = 3.4f * ((float)i / PEAKS - 0.5f);
-        vec3s next_top =
-            sky_point(scene, azimuth, ridge_height(i, azimuth, layer) * (float)scene->video->terrain_height);
-        vec3s next_foot = sky_point(scene, azimuth, -0.05f);
+        float across = 2.0f * (float)i / PEAKS - 1, azimuth = across * (0.9f + 0.8f * across * across);
+        float rough = 0.2f + 0.45f * scatter(i, seed) + 0.5f * scatter((i + 1) / 3, seed + 1);
+        float rise = ease(0, 0.55f, fabsf(azimuth));
+        tops[i] =
+            sky_point(scene, azimuth, rough * sqrtf(rise) * height * (float)scene->video->terrain_height);
+        vec3s next_foot = sky_point(scene, azimuth, -0.03f * rise);
         if (i > 0)
-            shapes_gradient(scene->outside, (vec3s[]){top, next_top, next_foot, foot}, crest, (Paint){0});
-        top = next_top;
+            shapes_gradient(scene->outside, (vec3s[]){tops[i - 1], tops[i], next_foot, foot}, crest,
+                            (Paint){0});
         foot = next_foot;
     }
+    shapes_path(scene->outside, tops, PEAKS + 1, neon(palette->secondary, edge_gain, 1));
 }
 
 void sky_add_shapes(const Scene *scene)
@@ -142,14 +141,17 @@ void sky_add_shapes(const Scene *scene)
     add_stars(scene);
     add_shooting_star(scene);
     add_searchlights(scene);
-    add_ridge(scene, 0);
+    if (scene_has_terrain(scene))
+        add_ridge(scene, 10, 0.07f, 0.5f, 0);
+    else
+        add_ridge(scene, 10, 0.17f, 0.95f, 0.9f);
 }
 
-void sky_draw(const Sky *sky, const Programs *programs)
+void sky_draw(const Sky *sky, const Programs *programs, const Scene *scene)
 {
     glBindVertexArray(sky->array);
     glBindTexture(GL_TEXTURE_2D, sky->clouds);
-    glUseProgram(programs->ids[PROGRAM_SKY]);
+    glUseProgram(programs->ids[scene->video->quality == QUALITY_LOW ? PROGRAM_SKY : PROGRAM_CLOUDY_SKY]);
     glDrawElements(GL_TRIANGLES, SKY_COLUMNS * SKY_ROWS * 6, GL_UNSIGNED_SHORT, NULL);
     glEnable(GL_BLEND);
     glUseProgram(programs->ids[PROGRAM_SUN]);

@@ -20,4 +20,4 @@ Sun sky_sun(const Scene *scene);
 /* Adds the stars, ridges and searchlights to scene->outside. */
 void sky_add_shapes(const Scene *scene);
 /* Fills what nothing opaque has covered, so it comes after all that is. Leaves blending on. */
-void sky_draw(const Sky *sky, const Programs *programs);
+void sky_draw(const Sky *sky, const Programs *programs, const Scene *scene);

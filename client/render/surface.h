@@ -7,7 +7,7 @@ enum { SURFACE_COLUMNS = 8, SURFACE_ROWS = 96 };
 
 typedef struct {
     vec3s position;
-    float across; /* road: metres from the centre; tunnel: faces from the first corner */
+    float across; /* road: -1 to 1; tunnel: faces from the first corner */
     float along;  /* metres, from a mark that moves on in whole patterns */
     float tension, release;
     Rgb colour;

@@ -22,7 +22,7 @@ static void add_barrier(const Scene *scene, double distance, float height)
     vec3s teeth[2 * STRIPES + 1];
     for (int i = 0; i <= 2 * STRIPES; i++)
         teeth[i] = basis_point(&frame, pitch * (float)i / 2 - reach, height * (i % 2 ? 0.92f : 0.1f), 0);
-    shapes_path(scene->lights, teeth, 2 * STRIPES + 1, neon(colour, 1.1f * presence, 0.03f));
+    shapes_path(scene->lights, teeth, 2 * STRIPES + 1, neon(rgb_mix(colour, WHITE, 0.35f), presence, 0.03f));
 }
 
 void obstacle_add_wall(const Scene *scene, const Piece *piece)
@@ -31,11 +31,14 @@ void obstacle_add_wall(const Scene *scene, const Piece *piece)
                 (float)piece->object->height_mm / 1000);
     if (piece->presence <= 0) return;
     road_add_crossing(scene, piece->distance, neon(WHITE, 1.1f, 0.04f));
+    /* The signs keep their size on the screen, since at speed a bar ahead is a long way off. */
     Basis line = scene_frame(scene, piece->distance);
+    float size = 0.4f + 0.026f * MAX((float)(piece->distance - scene->distance), 0);
     for (int side = -1; side <= 1; side += 2) {
-        Basis sign = sign_basis(
-            scene, basis_point(&line, (float)side * (road_half_width(scene) + 0.75f), 0.75f, 0), 0.6f);
-        sign_arrow(scene, &sign, DIRECTION_UP, WHITE, piece->presence);
+        vec3s at = basis_point(&line, (float)side * (road_half_width(scene) + 1.4f * size), 1.2f * size, 0);
+        Basis sign = sign_basis(scene, at, size);
+        sign_arrow(scene, &sign, DIRECTION_UP, WHITE,
+                   piece->presence * ease(4200, 3400, (float)(piece->object->time_ms - scene->now_ms)));
     }
 }
 
@@ -75,8 +78,8 @@ void obstacle_add_rotor(const Scene *scene, const Piece *piece)
         outline[i + 1] = rotor_point(&hub, angle, pose.radius * (i % 2 ? 0.9f : 1));
         if (i > 0)
             shapes_gradient(scene->lights, (vec3s[]){hub.origin, hub.origin, outline[i], outline[i + 1]},
-                            paint(colour, 0.08f * body, 0.5f * body),
-                            paint(colour, 0.3f * body, 0.65f * body));
+                            paint(colour, 0.04f * body, 0.85f * body),
+                            paint(colour, 0.2f * body, 0.85f * body));
     }
     for (int i = 4; i < STEPS; i += 4)
         shapes_line(scene->lights, outline[i + 1], hub.origin, tailed(neon(colour, gain, 0.03f)));
@@ -109,8 +112,11 @@ void obstacle_add_wheel(const Scene *scene, const Piece *piece)
     if (pose.warning > 0) add_wheel_warning(scene, &pose);
     if (!pose.visible) return;
     Rgb colour = scene->air.palette.hazard;
-    Basis axle =
-        basis_pitched(basis_moved(scene_frame(scene, pose.distance), pose.x, pose.radius, 0), -pose.spin);
+    /* It grows as it draws level, so that it does not hide the ship from the camera behind. */
+    float ahead = (float)(pose.distance - scene->distance),
+          size = mix(0.45f, 1, ease(-7, 0, ahead)) * ease(60, 40, ahead);
+    Basis axle = basis_moved(scene_frame(scene, pose.distance), pose.x, pose.radius * size, 0);
+    axle = basis_scaled(basis_pitched(axle, -pose.spin), size);
     vec3s rims[2][CORNERS];
     for (int side = 0; side < 2; side++) {
         for (int i = 0; i < CORNERS; i++) {

@@ -40,8 +40,10 @@ void pickup_add_block(const Scene *scene, const Piece *piece)
     float height = (float)piece->object->height_mm / 1000;
     Basis floor = basis_moved(piece->frame, 0, 0.06f, 0);
     shapes_pool(scene->lights, &floor, 1.3f, 2.4f, paint(colour, 0.4f * piece->presence, 0));
-    Basis block =
-        basis_scaled(basis_moved(piece->frame, 0, height, 0), piece->presence * (1 + 0.06f * scene->pulse));
+    /* Far blocks are larger than life, to be seen a bar away. */
+    float size =
+        mix(0.95f, 1.4f, ease(4, 45, (float)(piece->distance - scene->distance))) + 0.06f * scene->pulse;
+    Basis block = basis_scaled(basis_moved(piece->frame, 0, height, 0), piece->presence * size);
     add_brick(scene, &block, colour);
     if (height > 0.3f)
         shapes_line(scene->lights, block.origin, floor.origin,
@@ -102,7 +104,8 @@ void pickup_add_ramp(const Scene *scene, const Piece *piece)
                       lip.up};
         sign_chevron(scene, &mark, reach * 0.6f, 0.35f, neon(colour, piece->presence, 0.04f));
     }
-    Basis sign = sign_basis(scene, basis_point(&lip, 0, rise + 0.9f, 0), 0.55f);
+    float size = 0.4f + 0.02f * MAX((float)(piece->distance - scene->distance), 0);
+    Basis sign = sign_basis(scene, basis_point(&lip, 0, rise + 1.6f * size, 0), size);
     if (!piece->hit) sign_arrow(scene, &sign, DIRECTION_UP, colour, piece->presence);
 }
 

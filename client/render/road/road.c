@@ -17,9 +17,10 @@ static void add_rails(const Scene *scene, const Surface *surface, const float *p
     for (int row = 0; row < SURFACE_ROWS; row += SPAN)
         for (int column = 0; column <= SURFACE_COLUMNS; column += SURFACE_COLUMNS) {
             vec3s points[SPAN + 1];
-            for (int i = 0; i <= SPAN; i++) points[i] = surface->rows[row + i][column].position;
-            Pen pen = neon(surface->rows[row][column].colour, (1.25f + 0.25f * scene->pulse) * presence[row],
-                           0.05f);
+            for (int i = 0; i <= SPAN; i++)
+                points[i] = vec_step(surface->rows[row + i][column].position, scene->camera.basis.up, 0.12f);
+            Pen pen =
+                neon(surface->rows[row][column].colour, (1.15f + 0.2f * scene->pulse) * presence[row], 0.05f);
             shapes_path(scene->lights, points, SPAN + 1, pen);
         }
 }
@@ -31,13 +32,14 @@ static void mesh_road(const Scene *scene, Surface *surface)
     for (int row = 0; row <= SURFACE_ROWS; row++) {
         SurfaceRow cut = surface_row(scene, row, ROW_METRES);
         /* The far end narrows to nothing, so that it never shows as a cut. */
-        presence[row] = ease((SURFACE_ROWS - 7) * ROW_METRES, (SURFACE_ROWS - 40) * ROW_METRES,
+        presence[row] = ease((SURFACE_ROWS - 7) * ROW_METRES, (SURFACE_ROWS - 30) * ROW_METRES,
                              (float)(cut.distance - scene->distance));
         for (int column = 0; column <= SURFACE_COLUMNS; column++) {
             SurfaceVertex *vertex = &surface->rows[row][column];
             *vertex = cut.vertex;
-            vertex->across = road_half_width(scene) * (2.0f * (float)column / SURFACE_COLUMNS - 1);
-            vertex->position = basis_point(&cut.frame, vertex->across * presence[row], 0, 0);
+            vertex->across = 2.0f * (float)column / SURFACE_COLUMNS - 1;
+            vertex->position =
+                basis_point(&cut.frame, vertex->across * road_half_width(scene) * presence[row], 0, 0);
         }
     }
     add_rails(scene, surface, presence);

@@ -15,34 +15,40 @@ enum {
     NAPE,
     TAIL,
     KEEL,
+    STERN,
+    STRIPE_FRONT,
+    STRIPE_BACK,
     WING_FRONT,
     WING_BACK,
     WINGLET_TOP,
-    PRONG,
     FIN_FOOT,
     FIN_HEEL,
     FIN_TOP,
+    FIN_TIP,
     POINT_COUNT,
 };
 
 static const float points[POINT_COUNT][3] = {
-    [NOSE] = {0, 0.06f, 1.55f},
-    [CHEEK] = {0.17f, 0.07f, 0.8f},
-    [SHOULDER] = {0.33f, 0.12f, 0.05f},
-    [HIP] = {0.36f, 0.14f, -0.72f},
-    [BROW] = {0, 0.22f, 0.62f},
-    [CROWN] = {0, 0.42f, 0.05f},
-    [CANOPY_SIDE] = {0.18f, 0.25f, 0},
-    [NAPE] = {0, 0.36f, -0.36f},
-    [TAIL] = {0, 0.27f, -0.86f},
-    [KEEL] = {0, -0.06f, -0.7f},
-    [WING_FRONT] = {0.94f, 0, -0.5f},
-    [WING_BACK] = {1.0f, 0, -0.98f},
-    [WINGLET_TOP] = {1.12f, 0.26f, -1.08f},
-    [PRONG] = {0.88f, -0.02f, 0.35f},
-    [FIN_FOOT] = {0.27f, 0.22f, -0.25f},
-    [FIN_HEEL] = {0.29f, 0.22f, -0.76f},
-    [FIN_TOP] = {0.46f, 0.62f, -1.0f},
+    [NOSE] = {0, 0.08f, 1.9f},
+    [CHEEK] = {0.22f, 0.08f, 1.0f},
+    [SHOULDER] = {0.42f, 0.13f, 0.3f},
+    [HIP] = {0.46f, 0.2f, -0.8f},
+    [BROW] = {0, 0.27f, 0.85f},
+    [CROWN] = {0, 0.5f, 0.2f},
+    [CANOPY_SIDE] = {0.2f, 0.31f, 0.15f},
+    [NAPE] = {0, 0.42f, -0.3f},
+    [TAIL] = {0, 0.3f, -0.9f},
+    [KEEL] = {0, -0.1f, -0.8f},
+    [STERN] = {0.46f, -0.04f, -0.8f},
+    [STRIPE_FRONT] = {0.78f, 0.07f, -0.17f},
+    [STRIPE_BACK] = {0.82f, 0.1f, -0.93f},
+    [WING_FRONT] = {1.02f, 0.03f, -0.5f},
+    [WING_BACK] = {1.06f, 0.03f, -1.02f},
+    [WINGLET_TOP] = {1.16f, 0.27f, -1.15f},
+    [FIN_FOOT] = {0.3f, 0.26f, -0.1f},
+    [FIN_HEEL] = {0.33f, 0.24f, -0.8f},
+    [FIN_TOP] = {0.47f, 0.62f, -0.75f},
+    [FIN_TIP] = {0.5f, 0.64f, -1.0f},
 };
 
 typedef enum { PEARL, GRAPHITE, LIVERY, CANOPY } Finish;
@@ -53,32 +59,37 @@ static const struct {
 } plates[] = {
     {PEARL, {NOSE, CHEEK, BROW}},
     {PEARL, {CHEEK, CANOPY_SIDE, BROW}},
-    {LIVERY, {CHEEK, SHOULDER, CANOPY_SIDE}},
+    {PEARL, {CHEEK, SHOULDER, CANOPY_SIDE}},
     {CANOPY, {BROW, CANOPY_SIDE, CROWN}},
     {CANOPY, {CROWN, CANOPY_SIDE, NAPE}},
     {PEARL, {CANOPY_SIDE, SHOULDER, HIP}},
     {PEARL, {CANOPY_SIDE, HIP, NAPE}},
-    {GRAPHITE, {NAPE, HIP, TAIL}},
+    {PEARL, {NAPE, HIP, TAIL}},
     {GRAPHITE, {TAIL, HIP, KEEL}},
-    {GRAPHITE, {NOSE, KEEL, HIP}},
-    {PEARL, {SHOULDER, WING_FRONT, HIP}},
-    {GRAPHITE, {HIP, WING_FRONT, WING_BACK}},
-    {LIVERY, {WING_FRONT, WINGLET_TOP, WING_BACK}},
-    {PEARL, {WING_FRONT, PRONG, WINGLET_TOP}},
+    {GRAPHITE, {HIP, STERN, KEEL}},
+    {GRAPHITE, {NOSE, KEEL, STERN}},
+    {GRAPHITE, {HIP, WING_BACK, STERN}},
+    {PEARL, {SHOULDER, STRIPE_FRONT, HIP}},
+    {PEARL, {HIP, STRIPE_FRONT, STRIPE_BACK}},
+    {LIVERY, {STRIPE_FRONT, WING_FRONT, STRIPE_BACK}},
+    {LIVERY, {STRIPE_BACK, WING_FRONT, WING_BACK}},
+    {PEARL, {WING_FRONT, WINGLET_TOP, WING_BACK}},
     {LIVERY, {FIN_FOOT, FIN_TOP, FIN_HEEL}},
+    {LIVERY, {FIN_HEEL, FIN_TOP, FIN_TIP}},
 };
 
-static const int outline[] = {NOSE, CHEEK, SHOULDER, WING_FRONT, WING_BACK, HIP, TAIL};
+static const int outline[] = {NOSE, CHEEK, SHOULDER, WING_FRONT, WINGLET_TOP, WING_BACK, HIP, TAIL};
 
 static Basis ship_basis(const Scene *scene, const Sim *sim, double song_ms)
 {
-    enum { LOOK_BACK_MS = 40 };
+    enum { LOOK_BACK_MS = 110 };
     SimPose pose = sim_pose(sim, song_ms), before = sim_pose(sim, song_ms - LOOK_BACK_MS);
-    float climb = (pose.y - before.y) * 1000 / LOOK_BACK_MS, lean = (pose.lean + before.lean) / 2;
+    /* From the ground covered, which unlike the speed does not jump at a key press. */
+    float climb = (pose.y - before.y) * 1000 / LOOK_BACK_MS, lean = tanhf(0.55f * (pose.x - before.x));
     float wobble = pose.stumble * wave(song_ms, 190);
     Basis basis = basis_moved(scene_frame_at(scene, song_ms), pose.x,
                               pose.y + HOVER_METRES + 0.03f * wave(song_ms, 1300), 0);
-    basis = basis_pitched(basis_yawed(basis, 0.22f * lean + 0.2f * wobble), 0.022f * climb);
+    basis = basis_pitched(basis_yawed(basis, 0.22f * lean + 0.2f * wobble), 0.012f * climb + 0.08f);
     return basis_scaled(basis_rolled(basis, -0.6f * lean + 0.35f * wobble), SHIP_SCALE);
 }
 
@@ -92,35 +103,37 @@ static void add_outline(const Scene *scene, const vec3s placed[POINT_COUNT], Pen
 {
     for (size_t i = 1; i < COUNT_OF(outline); i++)
         shapes_line(scene->lights, placed[outline[i - 1]], placed[outline[i]], pen);
-    shapes_line(scene->lights, placed[FIN_FOOT], placed[FIN_TOP], pen);
-    shapes_line(scene->lights, placed[FIN_HEEL], placed[FIN_TOP], pen);
-    shapes_line(scene->lights, placed[PRONG], placed[WINGLET_TOP], pen);
+    shapes_line(scene->lights, placed[FIN_TOP], placed[FIN_TIP], pen);
 }
 
 static void add_engine(const Scene *scene, const Basis *ship, float side, Rgb flame)
 {
     enum { SIDES = 8 };
-    Basis intake = basis_moved(*ship, side * 0.4f, 0.12f, -0.15f), nozzle = basis_moved(intake, 0, 0, -0.8f);
+    Basis intake = basis_moved(*ship, side * 0.25f, 0.07f, -0.25f), nozzle = basis_moved(intake, 0, 0, -0.8f);
     vec3s front[SIDES], back[SIDES];
     shapes_polygon(&intake, 0.1f, SIDES, front);
-    shapes_polygon(&nozzle, 0.17f, SIDES, back);
-    scene_prism(scene, front, back, SIDES, (Rgb){0.3f, 0.31f, 0.42f});
+    shapes_polygon(&nozzle, 0.16f, SIDES, back);
+    scene_prism(scene, front, back, SIDES, (Rgb){0.14f, 0.15f, 0.22f});
     shapes_loop(scene->lights, back, SIDES, neon(flame, 1.2f, 0.012f));
     float length =
-        0.55f + 0.5f * scene->mood.intensity + 1.1f * scene->pose.boost + 0.05f * wave(scene->now_ms, 70);
+        0.8f + 0.7f * scene->mood.intensity + 1.1f * scene->pose.boost + 0.05f * wave(scene->now_ms, 70);
     vec3s mouth = basis_point(&nozzle, 0, 0, -0.04f);
-    shapes_line(scene->lights, mouth, basis_point(&nozzle, 0, 0, -length), tailed(neon(flame, 1.7f, 0.075f)));
-    shapes_dot(scene->lights, mouth, haze(WHITE, 1.3f, 0.17f));
+    shapes_line(scene->lights, mouth, basis_point(&nozzle, 0, 0, -length), tailed(neon(flame, 1.3f, 0.06f)));
+    shapes_dot(scene->lights, mouth, haze(flame, 0.9f, 0.3f));
 }
 
 static void add_trail(const Scene *scene, const Sim *sim, float side, Pen pen)
 {
-    enum { JOINTS = 10, STEP_MS = 16 };
-    vec3s trail[JOINTS];
+    enum { JOINTS = 14, STEP_MS = 14 };
+    const float *tip = points[WINGLET_TOP];
+    Basis ship = ship_basis(scene, sim, scene->now_ms);
+    vec3s start = basis_point(&ship, side * tip[0], tip[1], tip[2]), trail[JOINTS];
+    SimPose now = sim_pose(sim, scene->now_ms);
+    Basis here = basis_moved(scene_frame(scene, scene->distance), now.x, now.y, 0);
     for (int i = 0; i < JOINTS; i++) {
-        Basis then = ship_basis(scene, sim, scene->now_ms - i * STEP_MS);
-        trail[i] =
-            basis_point(&then, side * points[WINGLET_TOP][0], points[WINGLET_TOP][1], points[WINGLET_TOP][2]);
+        SimPose pose = sim_pose(sim, scene->now_ms - i * STEP_MS);
+        Basis then = scene_frame_at(scene, scene->now_ms - i * STEP_MS);
+        trail[i] = glms_vec3_add(start, glms_vec3_sub(basis_point(&then, pose.x, pose.y, 0), here.origin));
     }
     shapes_path(scene->lights, trail, JOINTS, tailed(pen));
 }
@@ -133,7 +146,7 @@ static void add_player(const Scene *scene)
     const Rgb finishes[] = {[PEARL] = {0.86f, 0.88f, 1},
                             [GRAPHITE] = {0.2f, 0.21f, 0.32f},
                             [LIVERY] = trim,
-                            [CANOPY] = {0.03f, 0.12f, 0.24f}};
+                            [CANOPY] = {0.04f, 0.3f, 0.6f}};
     Basis ship = ship_basis(scene, scene->sim, scene->now_ms);
     /* The pool of light stays on the road, and so shows the lane during a jump. */
     Basis floor = basis_moved(scene_frame(scene, scene->distance), scene->pose.x, 0.06f, -0.2f);
@@ -146,9 +159,9 @@ static void add_player(const Scene *scene)
             scene_facet(scene, (vec3s[]){placed[corners[0]], placed[corners[1]], placed[corners[2]]}, 3,
                         finishes[plates[i].finish]);
         }
-        add_outline(scene, placed, neon(trim, 1.1f, 0.011f));
+        add_outline(scene, placed, neon(trim, 0.8f, 0.011f));
         add_engine(scene, &ship, (float)side,
-                   rgb_mix((Rgb){0.3f, 0.7f, 1}, palette->bonus, scene->pose.boost));
+                   rgb_mix((Rgb){0.15f, 0.6f, 1}, palette->bonus, scene->pose.boost));
         add_trail(scene, scene->sim, (float)side, neon(trim, 1.4f, 0.025f));
     }
 }

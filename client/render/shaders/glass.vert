@@ -1,18 +1,22 @@
 layout(location = 0) in vec3 position;
-layout(location = 1) in vec4 place_in;
+layout(location = 1) in vec4 place_in; // across, along, tension, release
 layout(location = 2) in vec3 neon_in;
-out vec4 place; // across, along, tension, release
+out vec2 place;
+out vec2 gains; // of the corners' glow and of a build's chevrons
 out vec3 neon;
 out vec4 tint;
 
 void main()
 {
-    place = place_in;
-    float range = length(position - eye);
-    float present = 1.0 - smoothstep(85.0, 135.0, range);
-    neon = neon_in * present * mix(1.0, 0.35, smoothstep(8.0, 50.0, range));
-    // Clear beside the player and dark ahead, where the platforms are read. A build shuts the view out.
-    float smoke = mix(0.22, 0.93, smoothstep(6.0, 26.0, range));
-    tint = vec4(ground + neon_in * 0.045, 1.0) * mix(smoke, 0.97, saturate(place.z * 1.45)) * present;
+    float tension = saturate(place_in.z * 1.5), range = length(position - eye);
+    float present = 1.0 - smoothstep(75.0, 112.0, range);
+    place = place_in.xy;
+    gains = vec2((0.24 + 0.08 * pulse) * glow, place_in.z * 0.3);
+    neon = neon_in * present * mix(1.0, 0.3, smoothstep(8.0, 45.0, range)) * exposure;
+    // Clear beside the player and dark ahead, where the platforms are read, and underfoot. A build shuts the
+    // view out.
+    float underfoot = smoothstep(0.02, 0.25, dot(eye - position, sky_up) / range);
+    float smoke = max(mix(0.08, 0.95, smoothstep(13.0, 27.0, range)), max(0.72 * underfoot, 0.98 * tension));
+    tint = vec4((ground + neon_in * 0.05) * exposure, 1.0) * smoke * present;
     gl_Position = view_projection * vec4(position, 1.0);
 }

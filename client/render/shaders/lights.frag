@@ -1,13 +1,13 @@
-// A neon tube: a sharp core in a soft halo. A flat face is all middle.
-in vec4 stroke;
-in vec4 paint;
+// A neon tube: a sharp core in a soft halo. A flat face is all middle, with no core.
+in vec3 stroke;
+in vec4 halo_paint;
+in vec3 core_light;
 out vec4 colour;
 
 void main()
 {
-    float out_from_middle = length(vec2(max(abs(stroke.x) - stroke.z, 0.0), stroke.y));
-    float core = saturate((0.25 - out_from_middle) / (fwidth(out_from_middle) + 1e-4) + 0.5);
-    float halo = square(saturate(1.0 - out_from_middle));
-    float amount = mix(halo, core, stroke.w);
-    colour = vec4(finish(paint.rgb * amount), paint.a * amount);
+    float from_middle = length(vec2(max(abs(stroke.x) - stroke.z, 0.0), stroke.y));
+    float pixel = length(vec2(dFdx(stroke.y), dFdy(stroke.y))) + 1e-4;
+    float core = saturate((0.25 - from_middle) / (1.3 * pixel) + 0.5);
+    colour = halo_paint * square(saturate(1.0 - from_middle)) + vec4(core_light * core, 0.0);
 }

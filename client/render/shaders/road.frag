@@ -1,23 +1,25 @@
-in vec4 place;
+in vec2 place;
+in vec2 edge;
 in vec3 neon;
 in vec3 sheen;
-in float clear;
 out vec4 colour;
 
 void main()
 {
-    // Across the road in half widths; the lanes part at a third.
-    float side = abs(place.x) / road_half_width, along = place.y;
-    float side_pixel = fwidth(place.x) / road_half_width + 1e-5, along_pixel = fwidth(along) + 1e-5;
+    float side = abs(place.x), along = place.y;
+    float side_pixel = fwidth(place.x) + 1e-5, along_pixel = fwidth(along) + 1e-5;
+    float detail = saturate(1.4 - along_pixel);
 
+    // The lanes part at a third of the half width, in dashes.
     float dash = saturate((from_whole(along / 4.0) - 0.2) * 4.0 / along_pixel + 0.5);
-    float light = line_cover(abs(side - 0.33), 0.007, side_pixel) * (0.2 + 0.4 * dash);
-    light += square(square(square(side))) * (0.24 + 0.1 * pulse) * glow;
+    float light = line_cover(abs(side - 0.33), 0.008, side_pixel) * (0.45 + 0.5 * (dash - 0.5) * detail);
+    light += square(square(square(side))) * edge.x;
 
-    // Slanted kerb stripes, which widen through a build and into the drop.
-    float kerb = saturate((side - 0.94 + 0.06 * max(place.z, place.w)) / side_pixel);
-    float slant = from_whole(along / 2.0 + side * 3.0);
-    light += kerb * mix(saturate((slant - 0.25) * 2.0 / along_pixel + 0.5), 0.5, saturate(along_pixel - 0.4)) * 0.3;
+    // Plates in a faint herringbone give the surface a grain to rush by.
+    float slant = from_whole(along / 2.0 + side * 0.8);
+    light += (slant - 0.25) * detail * 0.07;
+    float stripe = saturate((slant - 0.25) * 2.0 / along_pixel + 0.5);
+    light += saturate((side - edge.y) / side_pixel) * (0.5 + (stripe - 0.5) * detail) * 0.3;
 
-    colour = vec4(finish(sheen + neon * light * clear), 1.0);
+    colour = vec4(sheen + neon * light, 1.0);
 }

@@ -1,21 +1,21 @@
 layout(location = 0) in vec3 position;
-layout(location = 1) in vec4 place_in;
+layout(location = 1) in vec4 place_in; // across, along, tension, release
 layout(location = 2) in vec3 neon_in;
-out vec4 place; // across, along, tension, release
+out vec2 place;
+out vec2 edge; // the glow from the rails, and where the kerb begins
 out vec3 neon;
 out vec3 sheen;
-out float clear;
 
 void main()
 {
-    place = place_in;
-    neon = neon_in;
+    place = place_in.xy;
+    edge = vec2((0.3 + 0.1 * pulse) * glow, 0.95 - 0.06 * max(place_in.z, place_in.w));
     vec3 sight = position - eye;
     vec4 fog = fog_at(position);
-    clear = 1.0 - fog.a;
+    neon = neon_in * (1.0 - fog.a) * exposure;
     // Dark glass, which mirrors more of the sunset the flatter it is seen.
     float grazing = smoothstep(4.0, 90.0, length(sight));
-    vec3 mirrored = horizon * (0.03 + 0.1 * grazing) + sun_bottom * sun_streak(sight) * (0.035 + 0.1 * grazing);
-    sheen = mix(ground * 0.7 + mirrored, fog.rgb, fog.a);
+    vec3 mirrored = horizon * (0.05 + 0.06 * grazing) + sun_bottom * sun_streak(sight) * (0.06 + 0.05 * grazing);
+    sheen = mix(ground * 0.6 + vec3(0.01, 0.012, 0.04) + mirrored, fog.rgb, fog.a * 0.7) * exposure;
     gl_Position = view_projection * vec4(position, 1.0);
 }

@@ -1,15 +1,16 @@
-// Averages into a smaller picture, keeping only what is brighter than `amount`.
+// Averages into a smaller picture. The first step, whose `amount` is 1, keeps only the lights.
 uniform sampler2D source;
-uniform vec2 pixel;
-uniform float amount;
+flat in vec2 pixel;
+flat in float amount;
 in vec2 place;
 out vec4 colour;
 
 void main()
 {
-    vec2 reach = pixel * (amount > 0.0 ? 0.25 : 0.5), other = vec2(reach.x, -reach.y);
+    vec2 reach = pixel * (0.5 - 0.25 * amount), other = vec2(reach.x, -reach.y);
     vec3 mean = 0.25 * (textureLod(source, place + reach, 0.0).rgb + textureLod(source, place - reach, 0.0).rgb +
                         textureLod(source, place + other, 0.0).rgb + textureLod(source, place - other, 0.0).rgb);
-    float brightest = max(max(mean.r, mean.g), max(mean.b, 1e-3));
-    colour = vec4(mean * max(brightest - amount, 0.0) / brightest, 1.0);
+    vec3 light = mean * HEADROOM;
+    light *= smoothstep(0.25, 1.1, max(max(light.r, light.g), light.b));
+    colour = vec4(mix(mean, light, amount), 1.0);
 }

@@ -1,7 +1,7 @@
-in vec4 paint;
+in vec4 halo_paint;
 out vec4 colour;
 
 void main()
 {
-    colour = vec4(finish(paint.rgb), 1.0);
+    colour = halo_paint;
 }

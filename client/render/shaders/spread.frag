@@ -1,7 +1,7 @@
 // Blurs a smaller picture up, to be blended in by `amount`.
 uniform sampler2D source;
-uniform vec2 pixel;
-uniform float amount;
+flat in vec2 pixel;
+flat in float amount;
 in vec2 place;
 out vec4 colour;
 

@@ -1,16 +1,14 @@
 in vec2 disc;
-in float elevation;
+in vec3 light;
+in float stripes;
+in float above_haze;
 out vec4 colour;
 
 void main()
 {
-    float pixel = length(fwidth(disc)) * 0.75;
-    float cover = saturate((1.0 - length(disc)) / pixel);
+    float pixel = length(vec2(dFdx(disc.y), dFdy(disc.y)));
+    float cover = saturate((1.0 - length(disc)) / pixel) * saturate(above_haze);
     // Gaps slide down and widen as they go.
-    const float STRIPES = 6.5;
-    float gap = (0.5 - disc.y) * 0.2;
-    cover *= saturate((from_whole(disc.y * STRIPES + stripe_drift) - gap) / (pixel * STRIPES) + 0.5);
-    cover *= saturate(elevation * 30.0 + 0.3);
-    vec3 light = mix(sun_bottom, sun_top, smoothstep(-0.5, 0.85, disc.y));
-    colour = vec4(light * exposure * cover, cover);
+    float lit = 1.0 - line_cover(from_whole(stripes), (0.52 - disc.y) * 0.22, pixel * 6.0);
+    colour = vec4(light * lit, 0.3 + 0.7 * lit) * cover;
 }

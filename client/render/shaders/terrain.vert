@@ -4,8 +4,9 @@ uniform vec4 rows[ROWS + 1]; // the middle of the valley floor, and the scale of
 uniform int first_row;
 out vec2 cell;
 out vec3 sight;
-out vec4 fog;
-out float altitude;
+out vec3 shade;
+out vec3 sunlight;
+out vec4 neon; // and the strength of its halo
 
 float random(ivec2 point)
 {
@@ -37,12 +38,18 @@ void main()
     float slope = smoothstep(0.0, 75.0, abs(x) - 17.0 * valley_width);
     // The furthest rows lie flat and rise as they near, so that no mountain pops into view.
     float reach = -position.z / (ROW_METRES * float(ROWS - 3));
-    altitude = max(shape, 0.0) * sqrt(slope) * (0.3 + 0.7 * slope) * (1.0 - smoothstep(0.62, 1.0, reach));
+    float altitude = max(shape, 0.0) * sqrt(slope) * (0.3 + 0.7 * slope) * (1.0 - smoothstep(0.62, 1.0, reach));
     position.y += altitude * rows[row].w * 58.0;
 
     cell = vec2(column, row);
     sight = position - eye;
-    fog = fog_at(position);
-    fog.a = max(fog.a, smoothstep(0.8, 1.0, reach));
+    vec4 fog = fog_at(position);
+    float clear = (1.0 - fog.a) * (1.0 - smoothstep(0.8, 1.0, reach));
+    vec3 mirrored = sun_bottom * sun_streak(sight) * saturate(fog.a * 4.0) * 0.4 * (1.0 - slope);
+    shade = mix(fog.rgb, ground + mirrored, clear) * exposure;
+    sunlight = mix(horizon, sun_bottom, 0.3) * (0.08 + 0.42 * altitude) * clear * exposure;
+    // The grid under the player is dimmed, to leave the foreground to the road.
+    float gain = mix(0.4, 1.15, smoothstep(10.0, 80.0, length(sight))) * (1.0 + 0.45 * pulse);
+    neon = vec4(mix(secondary, sun_top, saturate(altitude - 0.4)) * gain * clear * exposure, 0.2 * glow);
     gl_Position = view_projection * vec4(position, 1.0);
 }

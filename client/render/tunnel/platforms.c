@@ -22,7 +22,8 @@ static Basis face_basis(const Scene *scene, int face, double distance)
 /* Falls with the time left, so that the next platform is always the brightest. */
 static float urgency(const Scene *scene, const LevelObject *platform)
 {
-    return mix(1, 0.4f, ease(600, 4200, (float)(platform->time_ms - scene->now_ms)));
+    float ahead = (float)(level_distance_at(scene->level, platform->time_ms) - scene->distance);
+    return mix(1, 0.45f, ease(900, 4200, (float)(platform->time_ms - scene->now_ms))) * ease(95, 65, ahead);
 }
 
 static void add_slab(const Scene *scene, const LevelObject *platform, Rgb colour)
@@ -72,12 +73,15 @@ static void add_arrow(const Scene *scene, const LevelObject *platform, Rgb colou
 {
     double distance = level_distance_at(scene->level, platform->time_ms);
     float ahead = (float)(distance - scene->distance),
-          gain = scene_presence(scene, distance) * ease(85, 55, ahead);
+          gain = scene_presence(scene, distance) * ease(80, 55, ahead);
     if (gain <= 0) return;
     /* It shrinks more slowly than perspective would have it, to be legible a bar away. */
     float size = 0.4f + 0.012f * CLAMP(ahead, 0, 35);
     Basis face = face_basis(scene, platform->face, distance);
-    Basis sign = sign_basis(scene, basis_point(&face, 0, size + 0.25f, 0), size);
+    /* Brought up the line of sight, so that the runner never hides it. */
+    float nearer = 4 / (ahead + 12);
+    vec3s at = glms_vec3_lerp(scene->camera.basis.origin, basis_point(&face, 0, size + 0.25f, 0), nearer);
+    Basis sign = sign_basis(scene, at, size * nearer);
     sign_arrow(scene, &sign, platform_direction(platform), colour, gain * urgency(scene, platform));
 }
 

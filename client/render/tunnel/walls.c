@@ -1,7 +1,7 @@
 #include "client/render/tunnel/parts.h"
 #include "client/render/tunnel/tunnel.h"
 
-enum { ROWS = 48, ROW_METRES = 3 };
+enum { ROWS = 40, ROW_METRES = 3, RIB_METRES = 80 };
 
 float tunnel_corner_radius(const Scene *scene)
 {
@@ -35,32 +35,37 @@ static void mesh_glass(const Scene *scene, Surface *surface)
 static void add_beat_ribs(const Scene *scene)
 {
     const Level *level = scene->level;
-    size_t end = level_beat_from(level, level_time_at(level, scene->distance + SCENE_SIGHT_METRES));
+    size_t end = level_beat_from(level, level_time_at(level, scene->distance + RIB_METRES));
     for (size_t i = level_beat_from(level, scene->now_ms - 400); i < end; i++) {
         const LevelBeat *beat = &level->beats.items[i];
         double distance = level_distance_at(level, beat->time_ms);
         Atmosphere air = atmosphere_at(level, beat->time_ms, scene->video);
+        float ahead = (float)(distance - scene->distance);
         bool bar = beat->bar_position == 1;
         /* Far ribs crowd together, and would drown the platforms. */
-        float gain = (bar ? 1.2f : 0.7f) * mix(1, 0.16f, ease(5, 55, (float)(distance - scene->distance)));
+        float gain = (bar ? 1.2f : 0.7f) * mix(1, 0.16f, ease(5, 55, ahead)) * ease(RIB_METRES, 55, ahead);
         Rgb colour =
             bar ? rgb_mix(air.palette.primary, air.palette.sun_top, 0.5f * air.release) : air.palette.primary;
         tunnel_add_rib(scene, distance, neon(colour, gain, bar ? 0.04f : 0.02f));
     }
 }
 
-/* Brackets in the corners of the player's own plane: a platform's rib meets them on its beat. */
-static void add_sights(const Scene *scene)
+/* Through a drop, comets run down the corners toward the player. */
+static void add_comets(const Scene *scene)
 {
-    Basis frame = scene_frame(scene, scene->distance);
-    vec3s corners[TUNNEL_FACES];
-    shapes_polygon(&frame, tunnel_corner_radius(scene), TUNNEL_FACES, corners);
-    for (int i = 0; i < TUNNEL_FACES; i++) {
-        vec3s before = corners[(i + TUNNEL_FACES - 1) % TUNNEL_FACES],
-              after = corners[(i + 1) % TUNNEL_FACES];
-        vec3s bracket[] = {glms_vec3_lerp(corners[i], before, 0.13f), corners[i],
-                           glms_vec3_lerp(corners[i], after, 0.13f)};
-        shapes_path(scene->lights, bracket, COUNT_OF(bracket), neon(WHITE, 0.8f, 0.018f));
+    enum { LAP_METRES = 48, COMETS = 2 * TUNNEL_FACES };
+    Rgb colour = scene->air.palette.sun_top;
+    for (int i = 0; i < COMETS; i++) {
+        float ahead = LAP_METRES * (1 - cycle(scene->distance * 1.7 + i * 21, LAP_METRES)) - 8;
+        float angle = TURN * ((float)i + 0.5f) / TUNNEL_FACES,
+              gain = scene->air.release * ease(36, 14, ahead);
+        vec3s ends[2];
+        for (int end = 0; end < 2; end++) {
+            Basis corner = basis_rolled(scene_frame(scene, scene->distance + ahead + 7 * end + 3), angle);
+            ends[end] = basis_point(&corner, 0, -tunnel_corner_radius(scene), 0);
+        }
+        shapes_line(scene->lights, ends[0], ends[1],
+                    tailed(neon(colour, 1.3f * gain * ease(-8, -3, ahead), 0.035f)));
     }
 }
 
@@ -68,7 +73,9 @@ void tunnel_add(const Scene *scene, Surface *surface)
 {
     mesh_glass(scene, surface);
     add_beat_ribs(scene);
-    add_sights(scene);
+    add_comets(scene);
+    /* The player's own plane: a platform's rib meets this one on its beat. */
+    tunnel_add_rib(scene, scene->distance, neon(WHITE, 0.5f, 0.012f));
     platforms_add(scene);
     runner_add(scene);
 }
