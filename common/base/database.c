@@ -13,12 +13,14 @@ enum { BUSY_TIMEOUT_MS = 10000 };
 struct Database {
     sqlite3 *handle;
     char *path;
+    int step_errno;            /* SQLite forgets the cause when it is the commit that fails */
     LIST(sqlite3_stmt *) idle; /* compiled, and not running */
 };
 
-static bool fail(const Database *db, int status, Error *err)
+static bool fail(Database *db, int status, Error *err)
 {
-    int cause = sqlite3_system_errno(db->handle);
+    int cause = db->step_errno ? db->step_errno : sqlite3_system_errno(db->handle);
+    db->step_errno = 0;
     bool is_io = status == SQLITE_IOERR || status == SQLITE_CANTOPEN;
     if (status == SQLITE_FULL || (is_io && (cause == ENOSPC || cause == EDQUOT || cause == EFBIG)))
         return error_set(err, ERROR_NO_SPACE, "no room on the disk for %s", db->path);
@@ -157,7 +159,10 @@ Rows database_query(Database *db, const char *sql, const SqlValue *values, size_
 
 bool rows_next(Rows *rows)
 {
-    if (rows->status == SQLITE_OK || rows->status == SQLITE_ROW) rows->status = sqlite3_step(rows->statement);
+    if (rows->status != SQLITE_OK && rows->status != SQLITE_ROW) return false;
+    errno = 0;
+    rows->status = sqlite3_step(rows->statement);
+    if (rows->status == SQLITE_IOERR) rows->db->step_errno = errno;
     return rows->status == SQLITE_ROW;
 }
 

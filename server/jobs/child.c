@@ -164,19 +164,15 @@ static bool explain_end(const Run *run, int status, Error *err)
                      status < 0 ? strsignal(-status) : "it ended early", settings->child_memory_mb);
 }
 
-bool children_analyze(Children *children, Song *song, const Variant *variant, bool wants_tags,
-                      ChildOutput *out, Error *err)
+bool children_analyze(Children *children, Song *song, WorkOrder order, ChildOutput *out, Error *err)
 {
     *out = (ChildOutput){0};
     Run run = {.children = children, .song = song};
     if (!take_child(children, &run.process, err)) return false;
     Progress progress = song_progress(song);
-    WorkOrder order = {.variant = *variant,
-                       .size_bytes = *progress.sha256 ? progress.total_bytes : 0,
-                       .wants_tags = wants_tags,
-                       .is_batch = song_demand(song)->waiting_players == 0,
-                       .memory_mb = children->settings->child_memory_mb,
-                       .cpu_s = children->settings->child_cpu_s};
+    order.size_bytes = *progress.sha256 ? progress.total_bytes : 0;
+    order.memory_mb = children->settings->child_memory_mb;
+    order.cpu_s = children->settings->child_cpu_s;
     bool answered = converse(&run, &order, out);
     stop_computing(&run);
     process_signal(&run.process, SIGKILL);

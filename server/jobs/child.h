@@ -24,6 +24,6 @@ void children_release(Children *children);
 void children_warm(Children *children);
 
 /* Feeds the song to a child as it grows, and blocks until the child is done. A child that crashes, hangs
- * or passes a limit is ERROR_CRASHED; if the song fails, so does this, with the same cause. */
-bool children_analyze(Children *children, Song *song, const Variant *variant, bool wants_tags,
-                      ChildOutput *out, Error *err);
+ * or passes a limit is ERROR_CRASHED; if the song fails, so does this, with the same cause. The order's size
+ * and limits are filled in here. */
+bool children_analyze(Children *children, Song *song, WorkOrder order, ChildOutput *out, Error *err);

@@ -11,6 +11,7 @@ struct Task {
     char id[TRACK_ID_SIZE];
     Variant variant;
     Song *song;
+    Priority priority; /* of whoever asked first */
     bool adopts_upload;
     atomic_bool has_child, is_promised;
 

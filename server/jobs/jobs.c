@@ -194,12 +194,15 @@ static bool check_queue(const Jobs *jobs, Priority priority, Error *err)
                      jobs->settings->queue_length);
 }
 
-static Task *start_task(Jobs *jobs, const char *id, const Variant *variant, Song *upload, Error *err)
+static Task *start_task(Jobs *jobs, const char *id, const Variant *variant, Song *upload, Priority priority,
+                        Error *err)
 {
+    if (!check_queue(jobs, priority, err)) return NULL;
     Song *song = upload ? song_retain(upload) : find_song(jobs, id, err);
     if (!song && err->code == ERROR_NOT_FOUND) song = start_download(jobs, id, err);
     if (!song) return NULL;
     Task *task = task_new(jobs, id, variant, song);
+    task->priority = priority;
     task->adopts_upload = upload != NULL;
     if (!threads_start(&jobs->threads, task_thread, task, err)) {
         task_release(task);
@@ -215,7 +218,7 @@ static Task *join_or_start(Jobs *jobs, const char *id, const Variant *variant, S
 {
     pthread_mutex_lock(&jobs->lock);
     Task *task = join_task(jobs, id, variant);
-    if (!task && check_queue(jobs, priority, err)) task = start_task(jobs, id, variant, upload, err);
+    if (!task) task = start_task(jobs, id, variant, upload, priority, err);
     pthread_mutex_unlock(&jobs->lock);
     return task;
 }
@@ -244,8 +247,8 @@ Song *jobs_open_song(Jobs *jobs, const char *id, const Variant *variant, Priorit
 {
     pthread_mutex_lock(&jobs->lock);
     Song *song = find_song(jobs, id, err);
-    if (!song && err->code == ERROR_NOT_FOUND && check_queue(jobs, priority, err)) {
-        Task *task = start_task(jobs, id, variant, NULL, err);
+    if (!song && err->code == ERROR_NOT_FOUND) {
+        Task *task = start_task(jobs, id, variant, NULL, priority, err);
         if (task) song = song_retain(task->song);
         task_release(task);
     }

@@ -94,7 +94,9 @@ static bool run_child(Task *task, ChildOutput *out, Error *err)
         return false;
     }
     task->has_child = true;
-    bool ok = children_analyze(&jobs->children, task->song, &task->variant, task->adopts_upload, out, err);
+    bool is_batch = task->priority == PRIORITY_BATCH && song_demand(task->song)->waiting_players == 0;
+    WorkOrder order = {.variant = task->variant, .wants_tags = task->adopts_upload, .is_batch = is_batch};
+    bool ok = children_analyze(&jobs->children, task->song, order, out, err);
     gate_leave(&jobs->analyzing);
     return ok;
 }

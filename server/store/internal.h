@@ -46,6 +46,7 @@ void store_watch_journal(Store *store);
 /* From a row of TRACK_COLUMNS. False if its id is not one. */
 bool store_track_from_row(const Rows *rows, StoredTrack *out);
 
+bool store_read_attachment(Database *db, int64_t audio_id, const char *name, Attachment *out, Error *err);
 Database *store_connect(const char *path, bool read_only, Error *err);
 
 /* Damage that is met while running is noted in the folder, and repaired at the next start. */

@@ -72,16 +72,10 @@ static bool copy_audio(Store *store, Database *damaged, int64_t from_id, const S
 static void copy_cover(Store *store, Database *damaged, int64_t from_id, int64_t to_id)
 {
     Error ignored;
-    Rows rows =
-        DATABASE_QUERY(damaged, "SELECT media_type, bytes FROM attachments WHERE audio_id = ? AND name = ?",
-                       sql_int(from_id), sql_text(COVER_ATTACHMENT));
-    if (rows_next(&rows)) {
-        Attachment cover;
-        text_copy(cover.media_type, sizeof cover.media_type, rows_text(&rows, 0));
-        cover.bytes = (char *)rows_blob(&rows, 1, &cover.size);
+    Attachment cover = {0};
+    if (store_read_attachment(damaged, from_id, COVER_ATTACHMENT, &cover, &ignored))
         store_attach(store, to_id, COVER_ATTACHMENT, &cover, &ignored);
-    }
-    rows_end(&rows, NULL);
+    free(cover.bytes);
 }
 
 static bool copy_upload(Store *store, Database *damaged, StoredTrack upload, Error *err)

@@ -48,9 +48,11 @@ bool store_upload_fits(Store *store, Database *db, int64_t size_bytes, Error *er
 bool store_has_room_for_upload(Store *store, int64_t size_bytes, Error *err)
 {
     Connection *reader = store_take_reader(store);
-    Rows rows = DATABASE_QUERY(reader->db, "SELECT 1 FROM tracks WHERE is_upload AND size = ?", sql_int(size_bytes));
+    Rows rows =
+        DATABASE_QUERY(reader->db, "SELECT 1 FROM tracks WHERE is_upload AND size = ?", sql_int(size_bytes));
     bool may_be_stored = rows_next(&rows); /* the same file again needs no room */
-    bool ok = rows_end(&rows, err) && (may_be_stored || store_upload_fits(store, reader->db, size_bytes, err));
+    bool ok =
+        rows_end(&rows, err) && (may_be_stored || store_upload_fits(store, reader->db, size_bytes, err));
     return store_finish(store, reader, ok, err);
 }
 
@@ -186,8 +188,17 @@ bool store_make_room(Store *store, size_t size, Error *err)
     return true;
 }
 
+/* Beginning audio is a write, and one that succeeds makes the store healthy again. */
+static void try_writing(Store *store)
+{
+    Error ignored;
+    int64_t audio_id = 0;
+    if (store_begin_audio(store, &audio_id, &ignored)) store_let_go(store, audio_id);
+}
+
 void store_upkeep(Store *store)
 {
+    if (store->write_failed) try_writing(store);
     if (store_is_healthy(store) && atomic_exchange(&store->needs_upkeep, false)) {
         Error err;
         Connection *writer = store_take_writer(store);

@@ -9,10 +9,11 @@
 static const char *const migrations[] = {
     "CREATE TABLE audio (id INTEGER PRIMARY KEY AUTOINCREMENT, attached_size INTEGER NOT NULL DEFAULT 0);"
     "CREATE TABLE chunks (audio_id INTEGER NOT NULL REFERENCES audio, number INTEGER NOT NULL,"
-    "  bytes BLOB NOT NULL, PRIMARY KEY (audio_id, number));"
+    "  checksum INTEGER NOT NULL, bytes BLOB NOT NULL, PRIMARY KEY (audio_id, number));"
     "CREATE TABLE attachments (audio_id INTEGER NOT NULL REFERENCES audio ON DELETE CASCADE, name TEXT NOT "
     "NULL,"
-    "  media_type TEXT NOT NULL, bytes BLOB NOT NULL, PRIMARY KEY (audio_id, name));"
+    "  media_type TEXT NOT NULL, checksum INTEGER NOT NULL, bytes BLOB NOT NULL,"
+    "  PRIMARY KEY (audio_id, name));"
     "CREATE TABLE tracks (id TEXT PRIMARY KEY, title TEXT NOT NULL, artist TEXT NOT NULL, album TEXT NOT "
     "NULL,"
     "  duration REAL NOT NULL, audio_id INTEGER NOT NULL UNIQUE REFERENCES audio, size INTEGER NOT NULL,"

@@ -1,0 +1,231 @@
+"""Cached timelines over TLS beside nginx serving the same bytes as a file, and the daemon under load."""
+
+import argparse
+import http.client
+import json
+import os
+import re
+import resource
+import socket
+import ssl
+import statistics
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+TACTUSD = Path(__file__).parents[2] / "build/tactusd"
+AUDIO = {".mp3", ".ogg", ".opus", ".flac", ".m4a", ".wav", ".aiff"}
+CONNECTIONS, MANY_CONNECTIONS, ROUNDS = 32, 1000, 3
+NGINX_CONFIG = """
+daemon off; worker_processes auto; pid nginx.pid; error_log stderr; {user}
+events {{ worker_connections 4096; }}
+http {{
+    access_log off; keepalive_requests 100000000; open_file_cache max=16;
+    client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
+    server {{
+        listen 127.0.0.1:{port} ssl; ssl_protocols TLSv1.3; root .;
+        ssl_certificate data/cert.pem; ssl_certificate_key data/key.pem;
+    }}
+}}
+"""
+
+
+@dataclass
+class Server:
+    pid: int
+    url: str
+    token: str
+    certificate: Path
+
+    def connect(self) -> http.client.HTTPSConnection:
+        context = ssl.create_default_context(cafile=self.certificate)
+        return http.client.HTTPSConnection(urlsplit(self.url).netloc, context=context)
+
+    def call(self, connection: http.client.HTTPSConnection, path: str, body: bytes | None = None) -> bytes:
+        connection.request("POST" if body else "GET", path, body, {"Authorization": f"Bearer {self.token}"})
+        reply = connection.getresponse()
+        content = reply.read()
+        assert reply.status in (200, 201), content
+        return content
+
+
+@dataclass
+class Load:
+    per_second: float
+    errors: int
+
+
+@contextmanager
+def running(command: list[str | Path]) -> Iterator[subprocess.Popen[bytes]]:
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def tactusd(folder: Path) -> Iterator[Server]:
+    data = folder / "data"
+    with running(
+        [TACTUSD, "serve", "--data", data, "--listen", "127.0.0.1:0", "--set", "sources=upload"]
+    ) as process:
+        while not (data / "address").exists():
+            assert process.poll() is None, "tactusd did not start"
+            time.sleep(0.02)
+        url, token = ((data / name).read_text().strip() for name in ("local-url", "token"))
+        yield Server(process.pid, url, token, data / "cert.pem")
+
+
+@contextmanager
+def nginx(folder: Path) -> Iterator[str]:
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    (folder / "nginx.conf").write_text(
+        NGINX_CONFIG.format(port=port, user="" if os.geteuid() else "user root;")
+    )
+    with running(["/usr/sbin/nginx", "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as process:
+        while not (folder / "nginx.pid").exists():
+            assert process.poll() is None, "nginx did not start"
+            time.sleep(0.02)
+        yield f"https://127.0.0.1:{port}"
+
+
+def load(url: str, token: str, connections: int, seconds: int) -> Load:
+    command = [
+        "wrk",
+        "-t1",
+        f"-c{connections}",
+        f"-d{seconds}",
+        "--timeout",
+        "30",
+        "-H",
+        f"Authorization: Bearer {token}",
+        url,
+    ]
+    report = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    complaints = " ".join(re.findall(r"(?:Socket errors|3xx responses):(.*)", report))
+    return Load(
+        float(re.findall(r"Requests/sec:\s*(\S+)", report)[0]), sum(map(int, re.findall(r"\d+", complaints)))
+    )
+
+
+def status_number(pid: int, name: str) -> int:
+    return int(re.findall(rf"{name}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0])
+
+
+def time_uploads(server: Server, songs: list[Path]) -> tuple[list[str], list[float]]:
+    """An upload is analysed only once it is whole, so this is the worst case of the wait after a last byte."""
+    paths, waits_ms = [], []
+    for song in songs:
+        time.sleep(1.2)  # as for a person's next song: the spare child has started
+        connection = server.connect()
+        connection.request(
+            "POST",
+            "/v1/tracks?priority=player",
+            song.read_bytes(),
+            {"Authorization": f"Bearer {server.token}"},
+        )
+        sent = time.perf_counter()
+        paths.append(f"/v1/tracks/{json.load(connection.getresponse())['id']}/timeline")
+        server.call(connection, paths[-1])
+        waits_ms.append((time.perf_counter() - sent) * 1000)
+    return paths, waits_ms
+
+
+def latencies_while_analysing(server: Server, path: str, seconds: int) -> tuple[list[float], int]:
+    done = threading.Event()
+    analyses: list[int] = []
+
+    def keep_analysing(lane: int) -> None:
+        connection = server.connect()
+        while not done.is_set():
+            analyses.append(lane)  # each has a value of its own, so none is cached
+            server.call(
+                connection, f"{path}?set=onsets.threshold={1 + lane / 10 + len(analyses) / 10000}&wait=600"
+            )
+
+    workers = [
+        threading.Thread(target=keep_analysing, args=(lane,)) for lane in range(2 * (os.cpu_count() or 1))
+    ]
+    for worker in workers:
+        worker.start()
+    connection, latencies_ms = server.connect(), []
+    server.call(connection, path)
+    end = time.perf_counter() + seconds
+    while (start := time.perf_counter()) < end:
+        server.call(connection, path)
+        latencies_ms.append((time.perf_counter() - start) * 1000)
+        time.sleep(0.005)
+    done.set()
+    for worker in workers:
+        worker.join()
+    return latencies_ms, len(analyses)
+
+
+def row(measure: str, figure: str, target: str = "") -> None:
+    print(f"  {measure:<46}{figure:<44}{target}", flush=True)
+
+
+def compare_with_nginx(server: Server, folder: Path, path: str, seconds: int) -> None:
+    size = (folder / "timeline.json").write_bytes(server.call(server.connect(), path))
+    with nginx(folder) as peer:
+        urls = (server.url + path, f"{peer}/timeline.json")
+        rounds = [[load(url, server.token, CONNECTIONS, seconds) for url in urls] for _ in range(ROUNDS)]
+    assert not any(each.errors for pair in rounds for each in pair)
+    ours, theirs = (statistics.median(each.per_second for each in side) for side in zip(*rounds, strict=True))
+    row(
+        f"cached timeline of {size // 1000} kB, a second",
+        f"{ours:.0f} to nginx's {theirs:.0f}: {ours / theirs:.2f}",
+        "at least 0.50",
+    )
+
+
+def hold_many_connections(server: Server, path: str, seconds: int) -> None:
+    threads: list[int] = []
+    counter = threading.Timer(seconds - 1, lambda: threads.append(status_number(server.pid, "Threads")))
+    counter.start()
+    many = load(server.url + path, server.token, MANY_CONNECTIONS, seconds)
+    peak_mb = status_number(server.pid, "VmHWM") / 1024
+    served = "" if threads[0] > MANY_CONNECTIONS else f"; only about {threads[0]} were open"
+    row(
+        f"{MANY_CONNECTIONS} connections",
+        f"{many.errors} errors, {peak_mb:.0f} MB, {many.per_second:.0f} a second{served}",
+        "0 errors, 200 MB",
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--songs", type=Path, default=Path("build/demo"))
+    parser.add_argument("--seconds", type=int, default=2, help="the length of each round of load")
+    arguments = parser.parse_args()
+    songs = sorted(path for path in arguments.songs.rglob("*") if path.suffix in AUDIO)[:5]
+    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    print(f"Daemon ({os.cpu_count()} cores, shared with the client)")
+    with tempfile.TemporaryDirectory() as name, tactusd(Path(name)) as server:
+        paths, waits_ms = time_uploads(server, songs)
+        row(
+            "last byte of an upload to its timeline",
+            f"median {statistics.median(waits_ms):.0f} ms, worst {max(waits_ms):.0f} ms",
+        )
+        compare_with_nginx(server, Path(name), paths[0], arguments.seconds)
+        latencies_ms, analyses = latencies_while_analysing(server, paths[0], 3 * arguments.seconds)
+        cuts = statistics.quantiles(latencies_ms, n=100)
+        row(
+            f"cached reply during {analyses} analyses",
+            f"median {cuts[49]:.1f} ms, 99th percentile {cuts[98]:.1f} ms",
+            "20 ms",
+        )
+        hold_many_connections(server, paths[0], 4 * arguments.seconds)
+
+
+if __name__ == "__main__":
+    main()
