@@ -20,7 +20,7 @@ static void print_tags(const char *path)
     json_t *reply = audio_input_open(path, &input, &err) && tags_read(&input, &tags, &err)
                         ? json_pack("{ss ss ss sf}", "title", tags.title, "artist", tags.artist, "album",
                                     tags.album, "duration", tags.duration_s)
-                        : json_pack("{ss}", "error", err.msg);
+                        : json_pack("{ss sb}", "error", err.msg, "readable", err.code == ERROR_NOT_AUDIO);
     json_dumpf(reply, stdout, JSON_COMPACT);
     putchar('\n');
     fflush(stdout);

@@ -71,8 +71,8 @@ int64_t gather_deadline_us(double wait_s)
 
 static void ask_library(const OpenSource *library, const Question *question, Gathered *out)
 {
-    library_await(library->self, question->deadline_us, question->cancel);
-    out->outcome.pending[SOURCE_LIBRARY] = library_is_new(library->self);
+    out->outcome.pending[SOURCE_LIBRARY] =
+        !indexer_await(library_indexer(library->self), question->deadline_us, question->cancel);
     Error *failure = &out->outcome.errors[SOURCE_LIBRARY];
     out->outcome.failed[SOURCE_LIBRARY] =
         !library->calls->search(library->self, question->query, question->pages[SOURCE_LIBRARY],

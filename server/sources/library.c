@@ -1,14 +1,10 @@
-/* The user's own folders, indexed on a thread of their own. */
+/* The user's own music folders. */
 #include "server/sources/library.h"
 
 #include <fcntl.h>
-#include <pthread.h>
-#include <stdio.h>
 #include <unistd.h>
 
-#include "common/base/clock.h"
 #include "common/base/files.h"
-#include "common/base/log.h"
 #include "common/base/maths.h"
 #include "common/base/text.h"
 #include "server/sources/folder_walk.h"
@@ -16,23 +12,11 @@
 #include "server/sources/probe.h"
 #include "server/sources/scan.h"
 #include "server/sources/sink.h"
-#include "server/sources/watchdog.h"
-
-static const int64_t short_scan_us = 10 * US_PER_SECOND, settle_us = 200 * US_PER_MS;
 
 typedef struct {
-    SourcesOpts opts;
     TextList roots;
-    char *index_path;
-    int64_t opened_us;
-    Cancel closing;
-    pthread_t thread;
-    bool has_thread;
-    Scanner scanner; /* the thread's */
-    atomic_bool indexing, is_new, is_damaged;
-    atomic_llong skipped;
-    pthread_mutex_t lock; /* over reader */
-    Database *reader;
+    Indexer *indexer;
+    int64_t max_audio_bytes;
 } Library;
 
 static void add_root(TextList *roots, const char *folder)
@@ -45,176 +29,67 @@ static void add_root(TextList *roots, const char *folder)
     free(path);
 }
 
-static bool connect_to(Library *library, const char *path, Error *err)
-{
-    database_close(library->reader);
-    database_close(library->scanner.db);
-    library->scanner.db = index_open(path, err);
-    library->reader = library->scanner.db ? index_open(path, err) : NULL;
-    return library->reader != NULL;
-}
-
-/* The index holds nothing that a scan cannot find again, so a damaged one is replaced. */
-static bool replace_index(Library *library, Error *err)
-{
-    log_warn("library: %s is damaged and is being rebuilt", library->index_path);
-    database_close(library->reader);
-    database_close(library->scanner.db);
-    library->reader = library->scanner.db = NULL;
-    static const char *const suffixes[] = {"-wal", "-shm", ""};
-    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
-        char *path = text_format("%s%s", library->index_path, suffixes[i]);
-        unlink(path);
-        free(path);
-    }
-    return connect_to(library, library->index_path, err);
-}
-
-static void scan_once(Library *library)
-{
-    Error err = {0};
-    library->indexing = true;
-    bool ok = !library->is_damaged && library->scanner.db && scan_run(&library->scanner, &err);
-    if (!ok && (library->is_damaged || !library->scanner.db || err.code == ERROR_DAMAGED)) {
-        pthread_mutex_lock(&library->lock);
-        ok = replace_index(library, &err);
-        library->is_damaged = false;
-        pthread_mutex_unlock(&library->lock);
-        ok = ok && scan_run(&library->scanner, &err);
-    }
-    if (!ok) log_error("library: indexing stopped: %s", err.msg);
-    library->skipped = (long long)library->scanner.skipped.count;
-    library->indexing = library->is_new = false;
-}
-
-static void *keep_indexed(void *context)
-{
-    Library *library = context;
-    while (!cancel_requested(&library->closing)) {
-        int64_t started_us = clock_now_us();
-        scan_once(library);
-        int64_t ended_us = clock_now_us();
-        int64_t due_us = ended_us + (int64_t)(library->opts.settings->library_rescan_s * US_PER_SECOND);
-        while (!cancel_requested(&library->closing) && !library->is_damaged && clock_now_us() < due_us) {
-            if (!folder_watch_wait(&library->scanner.watch, 2 * WATCHDOG_POLL_MS)) continue;
-            /* A long copy into a large library must not keep a core scanning. */
-            int64_t rested_us = ended_us + MIN(2 * (ended_us - started_us), short_scan_us);
-            int64_t settled_us = clock_now_us() + settle_us;
-            watchdog_sleep_until(MAX(rested_us, settled_us), &library->closing, NULL);
-            folder_watch_wait(&library->scanner.watch, 0);
-            break;
-        }
-    }
-    return NULL;
-}
-
 static void library_close(void *self)
 {
     Library *library = self;
-    cancel_request(&library->closing);
-    if (library->has_thread) pthread_join(library->thread, NULL);
-    database_close(library->reader);
-    database_close(library->scanner.db);
-    folder_watch_close(&library->scanner.watch);
-    text_list_release(&library->scanner.skipped);
+    indexer_stop(library->indexer);
     text_list_release(&library->roots);
-    pthread_mutex_destroy(&library->lock);
-    free(library->index_path);
     free(library);
-}
-
-static bool start_indexing(Library *library, Error *err)
-{
-    Error cause;
-    if (!connect_to(library, library->index_path, &cause) &&
-        (cause.code != ERROR_DAMAGED || !replace_index(library, &cause)))
-        return error_set(err, cause.code, "%s", cause.msg);
-    library->indexing = library->is_new = true;
-    library->has_thread = pthread_create(&library->thread, NULL, keep_indexed, library) == 0;
-    return library->has_thread || error_set(err, ERROR_INTERNAL, "cannot start the indexing thread");
 }
 
 static void *library_open(const SourcesOpts *opts, Error *err)
 {
     Library *library = NEW(Library);
-    library->opts = *opts;
-    library->opened_us = clock_now_us();
-    library->index_path = text_format("%s/library.db", opts->data_dir);
-    library->scanner =
-        (Scanner){.roots = &library->roots, .watch = folder_watch_open(), .cancel = &library->closing};
-    pthread_mutex_init(&library->lock, NULL);
+    library->max_audio_bytes = opts->max_audio_bytes;
     for (size_t i = 0; i < opts->library_dir_count; i++) add_root(&library->roots, opts->library_dirs[i]);
     TextList folders = text_split(opts->settings->library_folders, ":");
     LIST_EACH(folder, &folders) add_root(&library->roots, *folder);
     text_list_release(&folders);
+    if (opts->check_only) return library;
 
-    if (opts->check_only || start_indexing(library, err)) return library;
+    char *index_path = text_format("%s/library.db", opts->data_dir);
+    library->indexer = indexer_start(index_path, &library->roots, opts->settings->library_rescan_s, err);
+    free(index_path);
+    if (library->indexer) return library;
     library_close(library);
     return NULL;
 }
 
-/* Every use of the reader lies between these two; the second is always called. */
-static bool begin_reading(Library *library, Error *cause)
+Indexer *library_indexer(void *self)
 {
-    pthread_mutex_lock(&library->lock);
-    return library->reader || error_set(cause, ERROR_UNAVAILABLE, "its index could not be rebuilt");
+    return ((Library *)self)->indexer;
 }
 
-static bool end_reading(Library *library, bool ok, const Error *cause, Error *err)
+static bool end_reading(Indexer *indexer, bool ok, const Error *cause, Error *err)
 {
-    if (!ok && cause->code == ERROR_DAMAGED) library->is_damaged = true;
-    pthread_mutex_unlock(&library->lock);
-    return ok || error_set(err, cause->code, "%s", cause->msg);
-}
-
-LibraryState library_state(void *self)
-{
-    Library *library = self;
-    LibraryState state = {.indexing = library->indexing, .skipped = library->skipped};
-    Error cause;
-    bool ok = begin_reading(library, &cause);
-    if (ok) {
-        Rows rows = database_query(library->reader, "SELECT count(*) FROM tracks", NULL, 0);
-        if (rows_next(&rows)) state.tracks = rows_int(&rows, 0);
-        ok = rows_end(&rows, &cause);
-    }
-    end_reading(library, ok, &cause, NULL);
-    return state;
-}
-
-bool library_is_new(void *self)
-{
-    return ((Library *)self)->is_new;
-}
-
-void library_await(void *self, int64_t deadline_us, const Cancel *cancel)
-{
-    Library *library = self;
-    deadline_us = MIN(deadline_us, library->opened_us + short_scan_us);
-    while (library->is_new && clock_now_us() < deadline_us && !cancel_requested(cancel))
-        clock_sleep_us(5 * US_PER_MS);
+    return indexer_end_reading(indexer, ok, cause) || error_set(err, cause->code, "%s", cause->msg);
 }
 
 static bool library_search(void *self, const char *query, int page, SourcePage *out, const Cancel *cancel,
                            Error *err)
 {
     (void)cancel;
-    Library *library = self;
+    Indexer *indexer = library_indexer(self);
     Error cause;
-    bool ok = begin_reading(library, &cause) &&
-              index_search(library->reader, query, ALL_SOURCES, page, out, &cause);
-    return end_reading(library, ok, &cause, err);
+    Database *db = indexer_begin_reading(indexer, &cause);
+    return end_reading(indexer, db && index_search(db, query, ALL_SOURCES, page, out, &cause), &cause, err);
+}
+
+static bool read_track(Indexer *indexer, const char *id, Track *out, Error *err)
+{
+    Error cause;
+    Database *db = indexer_begin_reading(indexer, &cause);
+    return end_reading(indexer, db && index_get(db, id, out, &cause), &cause, err);
 }
 
 static bool library_describe(void *self, const char *item, Track *out, const Cancel *cancel, Error *err)
 {
-    Library *library = self;
+    Indexer *indexer = library_indexer(self);
     Track wanted;
     track_init(&wanted, SOURCE_LIBRARY, item);
-    library_await(library, INT64_MAX, cancel);
-    Error cause;
-    bool ok = begin_reading(library, &cause) && index_get(library->reader, wanted.id, out, &cause);
-    return end_reading(library, ok, &cause, err);
+    if (read_track(indexer, wanted.id, out, NULL)) return true;
+    indexer_await(indexer, INT64_MAX, cancel);
+    return read_track(indexer, wanted.id, out, err);
 }
 
 static bool has_stamp(int fd, const char *stamp, struct stat *status)
@@ -237,17 +112,17 @@ static bool find_file(Library *library, const char *item, IndexedFile *file, con
     if (!library_describe(library, item, &track, cancel, err)) return false;
     TextList copies = {0};
     Error cause;
-    bool ok = begin_reading(library, &cause);
+    Database *db = indexer_begin_reading(library->indexer, &cause);
+    bool ok = db != NULL;
     if (ok) {
-        Rows rows =
-            DATABASE_QUERY(library->reader, "SELECT path, stamp FROM files WHERE id = ?", sql_text(track.id));
+        Rows rows = DATABASE_QUERY(db, "SELECT path, stamp FROM files WHERE id = ?", sql_text(track.id));
         while (rows_next(&rows)) {
             LIST_PUSH(&copies, text_duplicate(rows_text(&rows, 0)));
             text_copy(file->stamp, sizeof file->stamp, rows_text(&rows, 1));
         }
         ok = rows_end(&rows, &cause);
     }
-    ok = end_reading(library, ok, &cause, err);
+    ok = end_reading(library->indexer, ok, &cause, err);
     LIST_EACH(path, &copies)
         if (ok && !file->path && files_exists(*path)) file->path = text_duplicate(*path);
     text_list_release(&copies);
@@ -282,7 +157,7 @@ static bool library_fetch(void *self, const char *item, const Sink *to, const Ca
     if (!find_file(library, item, &file, cancel, err)) return false;
     int fd = open_to_read(file.path);
     bool ok = fd < 0 ? error_set(err, ERROR_IO, "the file cannot be opened: %m")
-                     : copy_unchanged(fd, file.stamp, library->opts.max_audio_bytes, to, cancel, err);
+                     : copy_unchanged(fd, file.stamp, library->max_audio_bytes, to, cancel, err);
     if (fd >= 0) close(fd);
     free(file.path);
     return ok;
@@ -355,9 +230,9 @@ static bool library_check(void *self, char report[static SOURCE_REPORT_SIZE], co
     }
     char *text =
         library->roots.count == 0 ? text_duplicate("no folders; name them with --library or library.folders")
-        : census.unreadable == 0  ? text_format("%zu audio files", census.files)
-                                  : text_format("%zu audio files; %zu skipped, such as %s", census.files,
-                                                census.unreadable, census.first_failure.msg);
+        : census.unreadable == 0 ? text_format("%zu audio file%s", census.files, census.files == 1 ? "" : "s")
+                                 : text_format("%zu audio files; %zu skipped, such as %s", census.files,
+                                               census.unreadable, census.first_failure.msg);
     text_copy(report, SOURCE_REPORT_SIZE, text);
     free(text);
     return true;

@@ -12,10 +12,11 @@ static bool probe_start(Probe *probe, Error *err)
 {
     char *program = files_program_path();
     const char *argv[] = {program, "_probe", NULL};
-    bool ok = process_start(&probe->process,
-                            &(ProcessOpts){.argv = argv, .input = STREAM_PIPE, .output = STREAM_PIPE}, err);
+    Error cause;
+    bool ok = process_start(
+        &probe->process, &(ProcessOpts){.argv = argv, .input = STREAM_PIPE, .output = STREAM_PIPE}, &cause);
     free(program);
-    return ok;
+    return ok || error_set(err, ERROR_UNAVAILABLE, "cannot start the tag reader: %s", cause.msg);
 }
 
 void probe_stop(Probe *probe)
@@ -64,7 +65,8 @@ bool probe_tags(Probe *probe, const char *path, Track *track, const Cancel *canc
     track_set_text(track->album, reply_text(reply, "album"));
     track->duration_s = reply_number(reply, "duration");
     const char *failure = reply_text(reply, "error");
-    bool ok = !*failure || error_set(err, ERROR_NOT_AUDIO, "%s", failure);
+    bool ok = !*failure ||
+              error_set(err, reply_flag(reply, "readable") ? ERROR_NOT_AUDIO : ERROR_IO, "%s", failure);
     json_decref(reply);
     return ok;
 }

@@ -12,7 +12,8 @@ typedef struct {
     Process process;
 } Probe;
 
-/* Fills the texts and the duration that the file's tags give. */
+/* Fills the texts and the duration that the file's tags give. ERROR_IO means that the file could not be read
+ * this time, and ERROR_UNAVAILABLE that no child could be started; any other failure is the file's own. */
 bool probe_tags(Probe *probe, const char *path, Track *track, const Cancel *cancel, Error *err);
 void probe_stop(Probe *probe);
 

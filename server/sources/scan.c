@@ -1,7 +1,6 @@
 #include "server/sources/scan.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 #include "common/base/clock.h"
 #include "common/base/hash.h"
@@ -114,8 +113,9 @@ static bool add_file(Scan *scan, const char *path, const char *stamp, bool on_ot
     identify(&track, *relative_path ? relative_path : path, stamp);
     bool is_audio = probe_tags(&scan->probe, path, &track, scan->scanner->cancel, &why);
     if (cancel_requested(scan->scanner->cancel)) return true;
+    if (!is_audio && why.code == ERROR_UNAVAILABLE) return error_set(scan->err, why.code, "%s", why.msg);
     if (!is_audio) skip(scan, path, why.msg);
-    if (!is_audio && access(path, R_OK) != 0) return true; /* mending its permissions keeps its stamp */
+    if (!is_audio && why.code == ERROR_IO) return true;
     if (!*track.title) name_from_path(&track, *relative_path ? relative_path : strrchr(path, '/'));
 
     if (!prepare_to_write(scan) || (is_audio && !index_put(scan->db, &track, scan->err)) ||

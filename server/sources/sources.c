@@ -199,5 +199,5 @@ void sources_remove_stored(Sources *sources, const char *id)
 LibraryState sources_library_state(Sources *sources)
 {
     void *library = sources->open[SOURCE_LIBRARY].self;
-    return library ? library_state(library) : (LibraryState){0};
+    return library ? indexer_state(library_indexer(library)) : (LibraryState){0};
 }

@@ -22,6 +22,8 @@ A fault, on a song's download or (as search_fault) on searches, is one of:
     down       503
     gone       404
     a URL      a redirect there
+
+The other stand-ins import this before pytest does, hence PYTEST_DONT_REWRITE.
 """
 
 import contextlib

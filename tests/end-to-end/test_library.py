@@ -1,0 +1,150 @@
+"""The library source: folders as people really keep them."""
+
+import fcntl
+import os
+import shutil
+import signal
+import sqlite3
+import subprocess
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from support.daemon import wait_until
+from support.tagged import JPEG, audio_of, failure_of, save, tagged_wav, titles
+
+
+@pytest.fixture
+def music(tmp_path):
+    folder = tmp_path / "music"
+    save(folder / "rock/ace.wav", tagged_wav("Ace of Spades", "Motörhead", "Ace of Spades"))
+    save(folder / "pop/night.wav", tagged_wav("夜に駆ける", "YOASOBI"))
+    return folder
+
+
+def wait_for_titles(daemon, expected):
+    wait_until(
+        lambda: sorted(titles(daemon.search(""))) == sorted(expected), f"the library to hold {expected}"
+    )
+
+
+def test_songs_are_found_by_their_tags_and_served_unchanged(start_daemon, music):
+    daemon = start_daemon(libraries=[music])
+    for query in ("motorhead", "SPADES ace", "motorh", "motorhaed spades"):
+        assert titles(daemon.search(query)) == ["Ace of Spades"], query
+    assert titles(daemon.search("駆け")) == ["夜に駆ける"]
+    track = daemon.search("ace")["tracks"][0]
+    assert (track["artist"], track["source"], track["duration"]) == ("Motörhead", "library", 2)
+    assert audio_of(daemon, track["id"]) == (music / "rock/ace.wav").read_bytes()
+    assert [hit["cached"] for hit in daemon.search("ace")["tracks"]] == [True]
+
+
+def test_odd_files_are_skipped_and_reported_and_the_rest_indexed(start_daemon, tmp_path):
+    music = tmp_path / "music"
+    save(music / "Ada/First Album/03 - Night_Drive.WAV", tagged_wav())
+    save(music / ".38 Special - Hold On.wav", tagged_wav())
+    save(music / '-rf "$(x)"\n%s.wav', tagged_wav())
+    save(Path(os.fsdecode(bytes(music) + b"/Caf\xe9 latin.wav")), tagged_wav())
+    save(music / "._resource fork.wav", b"junk")
+    save(music / "notes.txt", b"not a song")
+    save(music / "broken.mp3", b"not audio at all")
+    save(tmp_path / "outside.wav", tagged_wav("Outside"))
+    save(music / "playlist.mp3", f"ffconcat version 1.0\nfile {tmp_path}/outside.wav\n".encode())
+    os.mkfifo(music / "pipe.wav")
+    (music / "Ada/up").symlink_to(music)
+    (music / "self.mp3").symlink_to("self.mp3")
+
+    daemon = start_daemon(libraries=[music, music / "Ada"])
+    tracks = {track["title"]: track for track in daemon.search("")["tracks"]}
+    assert sorted(tracks) == ['-rf "$(x)" %s', "Caf\ufffd latin", "Hold On", "Night Drive"]
+    assert (tracks["Night Drive"]["artist"], tracks["Night Drive"]["album"]) == ("Ada", "First Album")
+    assert tracks["Hold On"]["artist"] == ".38 Special"
+    assert audio_of(daemon, tracks["Caf\ufffd latin"]["id"]) == tagged_wav()
+    assert daemon.get_json("/v1/sources")["library"] == {"indexing": False, "tracks": 4, "skipped": 3}
+    assert all(name in daemon.log for name in ("broken.mp3", "playlist.mp3", "self.mp3"))
+
+
+def test_added_changed_moved_and_removed_files_are_noticed(start_daemon, music):
+    daemon = start_daemon(libraries=[music])
+    old_id = daemon.search("ace")["tracks"][0]["id"]
+    save(music / "new/deep/fresh.wav", tagged_wav("Fresh"))
+    save(music / "rock/ace.wav", tagged_wav("Overkill", "Motörhead"))
+    shutil.rmtree(music / "pop")
+    wait_for_titles(daemon, ["Fresh", "Overkill"])
+    assert "not-found" in failure_of(daemon, old_id)
+
+    played = daemon.search("fresh")["tracks"][0]["id"]
+    audio_of(daemon, played)
+    (music / "new").rename(music / "moved")
+    wait_until(lambda: [hit["cached"] for hit in daemon.search("fresh")["tracks"]] == [False], "one hit")
+
+
+def test_an_unmounted_folder_keeps_its_songs_and_a_dropped_one_does_not(start_daemon, music, tmp_path):
+    daemon = start_daemon(libraries=[music])
+    track_id = daemon.search("ace")["tracks"][0]["id"]
+    daemon.stop()
+    music.rename(tmp_path / "drive")
+    for _ in ("missing", "a bare mount point"):
+        daemon.start()
+        assert len(daemon.search("")["tracks"]) == 2
+        assert "not mounted" in failure_of(daemon, track_id)
+        daemon.stop()
+        music.mkdir(exist_ok=True)
+
+    daemon.libraries = [tmp_path / "drive"]
+    daemon.start()
+    assert [track["id"] for track in daemon.search("ace")["tracks"]] == [track_id]
+    daemon.stop()
+    daemon.libraries = []
+    assert daemon.start().search("")["tracks"] == []
+
+
+def test_a_damaged_index_is_rebuilt_and_a_newer_one_refused(start_daemon, music):
+    daemon = start_daemon(libraries=[music])
+    daemon.search("")
+    index = daemon.data / "library.db"
+    for kept_bytes in (0, 4096):
+        daemon.stop()
+        whole = index.read_bytes()
+        index.write_bytes(whole[:kept_bytes] + b"\x55" * (len(whole) - kept_bytes))
+        daemon.start()
+        wait_for_titles(daemon, ["Ace of Spades", "夜に駆ける"])
+
+    daemon.stop()
+    with closing(sqlite3.connect(index)) as db:
+        db.execute("PRAGMA user_version = 99")
+    with pytest.raises(AssertionError, match="library.db was written by a newer"):
+        daemon.start()
+    daemon.kill()
+
+
+def test_a_hung_or_crashed_tag_reader_costs_one_file(start_daemon, music):
+    with (music / "pop/night.wav").open("r+b") as held:
+        # While this lease is held, opening the file blocks. Its signal is one that is ignored.
+        fcntl.fcntl(held, fcntl.F_SETSIG, signal.SIGURG)
+        fcntl.fcntl(held, fcntl.F_SETLEASE, fcntl.F_WRLCK)
+        daemon = start_daemon(libraries=[music])
+        wait_until(lambda: fcntl.fcntl(held, fcntl.F_GETLEASE) != fcntl.F_WRLCK, "the tag reader")
+        assert daemon.get_json("/v1/search", q="ace", source="local")["pending"] == ["library"]
+        children = subprocess.check_output(
+            ["ps", "-o", "pid=,args=", "--ppid", str(daemon.process.pid)], text=True
+        )
+        (reader,) = (int(line.split()[0]) for line in children.splitlines() if "_probe" in line)
+        os.kill(reader, signal.SIGKILL)
+        assert titles(daemon.search("")) == ["Ace of Spades"]
+    assert "crashed the tag reader" in daemon.log
+
+
+def test_covers_come_from_the_file_or_its_folder(start_daemon, music):
+    save(music / "rock/cover.jpg", JPEG)
+    inputs = ["-i", music / "rock/ace.wav", "-f", "lavfi", "-i", "color=red:16x16:d=0.04"]
+    output = ["-map", "0", "-map", "1", "-c:v", "png", "-metadata", "title=Pictured", music / "pictured.mp3"]
+    subprocess.run(["ffmpeg", "-v", "error", *inputs, *output], check=True)
+    daemon = start_daemon(libraries=[music])
+
+    def cover(query):
+        return daemon.get(f"/v1/tracks/{daemon.search(query)['tracks'][0]['id']}/cover")
+
+    assert cover("ace of spades").content == JPEG
+    assert cover("pictured").headers["Content-Type"] == "image/png"
+    assert cover("yoasobi").status_code == 404

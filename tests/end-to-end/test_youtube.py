@@ -1,0 +1,114 @@
+"""The youtube source with the real yt-dlp, and installing it from a stand-in for its releases."""
+
+import subprocess
+
+import pytest
+from support.daemon import wait_until
+from support.tagged import JPEG, audio_of, failure_of, tagged_wav, titles
+
+AUDIO = tagged_wav(seconds=4)
+
+
+def test_a_video_is_found_played_and_outlives_youtube(start_daemon, youtube):
+    song = youtube.add(
+        "Ada - Nuit Étoilée (Official Video)", "AdaVEVO", AUDIO, duration=185.5, cover=JPEG, fault="slow"
+    )
+    youtube.add("Nuit Étoilée", "Bo - Topic")
+    youtube.add("Nuit Étoilée radio", "Ada", live_status="is_live")
+    daemon = start_daemon({"sources": "youtube", "source.search_timeout": 120, **youtube.settings})
+
+    tracks = daemon.search("étoilée")["tracks"]
+    assert [(track["artist"], track["title"]) for track in tracks] == [
+        ("Ada", "Nuit Étoilée (Official Video)"),
+        ("Bo", "Nuit Étoilée"),
+    ]
+    assert (tracks[0]["id"], tracks[0]["duration"]) == (song.id, 185.5)
+    assert daemon.get(f"/v1/tracks/{song.id}/cover").content == JPEG
+    assert len(AUDIO) in [
+        event["bytes_total"] for event in daemon.events(song.id) if event["stage"] == "downloading"
+    ]
+
+    daemon.stop()
+    youtube.stop()
+    assert daemon.start().search("ada", source="local")["tracks"][0]["id"] == song.id
+    assert audio_of(daemon, song.id) == AUDIO
+
+
+def test_queries_stay_text_and_pages_follow_on(start_daemon, youtube):
+    query = "--exec=$(x);'%(id)s"
+    for number in range(23):
+        youtube.add(f"{query} {number}", "Ada")
+    daemon = start_daemon({"sources": "youtube", "source.search_timeout": 120, **youtube.settings})
+    first = daemon.search(query)
+    second = daemon.search(query, cursor=first["next"])
+    assert (len(set(titles(first) + titles(second))), len(second["tracks"]), second["next"]) == (23, 3, None)
+
+
+def test_failures_name_their_cause(start_daemon, youtube):
+    causes = {
+        youtube.add("Song", "Ada", AUDIO, fault="stall").id: "stalled",
+        youtube.add("Song", "Ada", AUDIO, fault="truncated").id: "cut short",
+        youtube.add("Song", "Ada", AUDIO * 20).id: "larger than the limit",
+    }
+    blocked = youtube.add("Blocked", error="Sign in to confirm you\u2019re not a bot")
+    settings = {"source.idle_timeout": 2, "source.search_timeout": 120, "limit.audio_mb": 1}
+    daemon = start_daemon({"sources": "youtube", **settings, **youtube.settings})
+    daemon.search("song")
+    for track_id, cause in causes.items():
+        assert cause in failure_of(daemon, track_id)
+    assert "youtube.cookies" in failure_of(daemon, blocked.id)
+
+
+@pytest.fixture
+def no_tools(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path / "nothing"))
+
+
+@pytest.fixture
+def ytdlp(programs, releases, tmp_path, no_tools):
+    def run(action):
+        settings = [f"--set={key}={value}" for key, value in releases.settings.items()]
+        command = [programs.tactusd, "ytdlp", action, "--data", tmp_path / "data", *settings]
+        return subprocess.run(command, capture_output=True, text=True, check=False)
+
+    return run
+
+
+def states(done):
+    assert done.returncode == 0, done.stderr
+    return [line.split()[1] for line in done.stdout.splitlines()]
+
+
+def test_the_command_installs_and_updates_only_what_has_changed(ytdlp, releases):
+    assert states(ytdlp("status")) == ["missing", "missing"]
+    today = releases.ytdlp_version
+    releases.publish("2023.03.04")
+    assert states(ytdlp("install")) == ["stale", "ready"]
+    releases.publish(today)
+    releases.requests.clear()
+    assert states(ytdlp("update")) == ["ready", "ready"]
+    assert not any(request.endswith(".zip") for request in releases.requests)
+    assert ytdlp("remove").returncode == 2
+
+
+def test_a_bad_download_leaves_the_old_copy(ytdlp, releases, tmp_path):
+    ytdlp("install")
+    tools = tmp_path / "data/tools"
+    before = {path: path.read_bytes() for path in tools.iterdir()}
+    releases.publish("2099.01.01")
+    for releases.fault, cause in {"short": "checksum", "truncated": "cut short", "html": "web page"}.items():
+        done = ytdlp("update")
+        assert (done.returncode, cause in done.stderr) == (1, True), done.stderr
+        assert {path: path.read_bytes() for path in tools.iterdir()} == before
+
+
+def test_a_running_daemon_says_what_is_missing_and_installs_it(start_daemon, releases, no_tools):
+    daemon = start_daemon({"sources": "youtube", "youtube.cover_url": releases.url, **releases.settings})
+
+    def tool_states():
+        return [tool["state"] for tool in daemon.get_json("/v1/sources")["tools"]]
+
+    assert tool_states() == ["missing", "missing"]
+    assert "tactusd ytdlp install" in daemon.search("song")["errors"][0]["detail"]
+    assert daemon.request("POST", "/v1/tools").ok
+    wait_until(lambda: tool_states() == ["ready", "ready"], "the tools")
