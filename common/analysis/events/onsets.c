@@ -4,8 +4,8 @@
 #include "common/analysis/events/peaks.h"
 #include "common/base/maths.h"
 
-static const double attack_reach_s = 0.028, same_hit_s = 0.02;
-static const float weakest_strength = 0.1F;
+static const double attack_reach_s = 0.028, same_hit_s = 0.025, low_lag_s = 0.07;
+static const float weakest_strength = 0.12F;
 
 /* A steady tone or hiss flickers by about this share of its level; the fewer mel bands, the more. */
 static const float flicker[BAND_COUNT] = {0.2F, 0.06F, 0.06F};
@@ -38,31 +38,52 @@ static int by_time_then_band(const void *a, const void *b)
     return (int)first->band - (int)second->band;
 }
 
+/* The higher a band, the sharper its timing, so a hit takes its time from the highest band that heard it. The
+ * low band may lag far behind: a kick's pitch takes a while to fall into it. */
+static const Onset *find_same_hit(const Onset *higher, size_t count, size_t *next, const Onset *onset)
+{
+    double lag_s = onset->band == BAND_LOW ? low_lag_s : same_hit_s, best_score = 0;
+    while (*next < count && higher[*next].time < onset->time - lag_s) ++*next;
+    const Onset *best = NULL;
+    for (size_t i = *next; i < count && higher[i].time < onset->time + same_hit_s; i++) {
+        double score = higher[i].strength / (fabs(higher[i].time - onset->time) + same_hit_s);
+        if (score <= best_score) continue;
+        best_score = score;
+        best = &higher[i];
+    }
+    return best;
+}
+
+/* From 0 to 1. Notes that beat against each other make flux too, but neither suddenly nor by much. */
+static float clarity(const Frame *frame, Band band, float sharpness)
+{
+    float rise = frame->flux[band] / frame->level[band] - flicker[band];
+    return CLAMP((sharpness + 0.6F * rise - 0.19F) / 0.25F, 0, 1);
+}
+
+/* The onsets so far are those of the higher bands, in order. */
 static void add_band(OnsetList *onsets, const Features *features, const PeakList *peaks, Band band,
                      float full_height)
 {
-    size_t first = onsets->count;
+    size_t higher_count = onsets->count, next_higher = 0;
     LIST_EACH(peak, peaks) {
-        Onset onset = {.time = features_attack_near(features, peak->time_s, attack_reach_s, NULL),
+        float sharpness;
+        Onset onset = {.time = features_attack_near(features, peak->time_s, attack_reach_s, &sharpness),
                        .band = band,
                        .strength = MIN(peak->height / full_height, 1)};
-        bool repeated = onsets->count > first && onset.time - LIST_LAST(onsets).time < same_hit_s;
-        if (onset.strength >= weakest_strength && !repeated) LIST_PUSH(onsets, onset);
-    }
-}
-
-/* The higher a band, the sharper its timing, so that one speaks for the hit. */
-static void join_hits(OnsetList *onsets)
-{
-    for (size_t first = 0, end; first < onsets->count; first = end) {
-        const Onset *sharpest = &onsets->items[first];
-        for (end = first + 1; end < onsets->count; end++) {
-            if (onsets->items[end].time - onsets->items[first].time >= same_hit_s) break;
-            if (onsets->items[end].band > sharpest->band) sharpest = &onsets->items[end];
+        const Onset *same_hit = find_same_hit(onsets->items, higher_count, &next_higher, &onset);
+        if (same_hit) {
+            onset.time = same_hit->time;
+            features_attack_near(features, onset.time, same_hit_s / 2, &sharpness);
         }
-        for (size_t i = first; i < end; i++) onsets->items[i].time = sharpest->time;
-        qsort(onsets->items + first, end - first, sizeof(Onset), by_time_then_band);
+        onset.strength *= clarity(&features->frames.items[peak->index], band, sharpness);
+        if (onset.strength < weakest_strength) continue;
+        if (onsets->count > higher_count && onset.time - LIST_LAST(onsets).time < same_hit_s)
+            LIST_LAST(onsets).strength = MAX(LIST_LAST(onsets).strength, onset.strength);
+        else
+            LIST_PUSH(onsets, onset);
     }
+    if (onsets->count > 0) qsort(onsets->items, onsets->count, sizeof(Onset), by_time_then_band);
 }
 
 OnsetList onsets_find(const Features *features, const AnalysisSettings *settings)
@@ -75,12 +96,10 @@ OnsetList onsets_find(const Features *features, const AnalysisSettings *settings
         highest = MAX(highest, full_heights[band]);
     }
     OnsetList onsets = {0};
-    for (Band band = 0; band < BAND_COUNT; band++) {
+    for (int band = BAND_HIGH; band >= BAND_LOW; band--) {
         /* What merely spills into an empty band is not blown up to full strength. */
         add_band(&onsets, features, &peaks[band], band, MAX(full_heights[band], highest / 5));
         LIST_RELEASE(&peaks[band]);
     }
-    if (onsets.count > 0) qsort(onsets.items, onsets.count, sizeof(Onset), by_time_then_band);
-    join_hits(&onsets);
     return onsets;
 }

@@ -62,7 +62,7 @@ static void describe_timbre(Bar *bar, const Features *features, float level)
             bar->timbre[band] += weight * features->slices.items[i].timbre[band];
     }
     for (int band = 0; band < TIMBRE_BANDS; band++)
-        bar->timbre[band] = logf(bar->timbre[band] / level + 0.3F);
+        bar->timbre[band] = logf(bar->timbre[band] / level + 0.25F);
 }
 
 static void describe_rhythm(Bar *bar, const Features *features, const float usual_flux[BAND_COUNT])
@@ -122,7 +122,7 @@ static float aspect_distance(const Bar *a, const Bar *b, Aspect aspect)
 static void choose_scales(Bars *bars)
 {
     /* Without `least`, the faint differences within one endless loop would be blown up into sections. */
-    static const float weights[ASPECT_COUNT] = {0.35F, 0.35F, 0.3F},
+    static const float weights[ASPECT_COUNT] = {0.3F, 0.35F, 0.3F},
                        least[ASPECT_COUNT] = {0.06F, 0.15F, 0.1F};
     FloatList distances = {0};
     for (Aspect aspect = 0; aspect < ASPECT_COUNT; aspect++) {

@@ -26,7 +26,7 @@ static float unexplained(const Distances *distances, size_t first, size_t end, s
         float nearest = INFINITY;
         for (size_t other = other_first; other < other_end; other++)
             nearest = MIN(nearest, distance(distances, bar, other));
-        sum += MIN(nearest, 2);
+        sum += MIN(nearest, 1.5F);
     }
     return sum / (float)(end - first);
 }
@@ -87,7 +87,7 @@ SpanList boundaries_find(const Bars *bars, const AnalysisSettings *settings)
     size_t count = bars->list.count;
     float *novelties = measure_novelties(bars), *gains = NEW_ARRAY(float, count + 1);
     for (size_t at = 1; at < count; at++)
-        gains[at] = novelties[at] - 0.5F / (float)settings->section_sensitivity;
+        gains[at] = novelties[at] - 0.58F / (float)settings->section_sensitivity;
     size_t *starts = divide(bars, gains, settings);
     SpanList spans = {0};
     for (size_t end = count; end > 0; end = starts[end]) spans.count++;

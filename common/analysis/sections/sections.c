@@ -7,7 +7,7 @@
 
 enum { LETTERS = 26, REMEMBERED_SECTIONS = 40 };
 
-static const float same_music_distance = 0.6F;
+static const float same_music_distance = 0.63F;
 
 /* The mean distance of the shorter span's bars from the longer's, played side by side from the offset that
  * fits best. A bar's slack forgives a boundary that is off by one. */
