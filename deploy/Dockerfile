@@ -32,7 +32,7 @@ COPY --from=build /src/build/tactusd /usr/local/bin/
 
 # A first yt-dlp and Deno. `tactusd ytdlp` puts newer ones on the volume, and those win.
 ARG WITH_YTDLP=true
-RUN if [ "$WITH_YTDLP" = true ]; then tactusd ytdlp --data /opt/tactus && chmod -R a+rX /opt/tactus; fi
+RUN if [ "$WITH_YTDLP" = true ]; then tactusd ytdlp install --data /opt/tactus && chmod -R a+rX /opt/tactus; fi
 
 ARG PUID=1000
 ARG PGID=1000

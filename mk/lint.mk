@@ -19,6 +19,7 @@ lint: tools $(GLAD) ## run every linter, or on FILES="..." alone
 	@$(call when,$(PYTHON_FILES),$(TOOLS)/bin/ruff format --quiet --check)
 	@echo "mypy"; $(call when,$(TYPED_FILES),$(TOOLS)/bin/mypy --scripts-are-modules --no-error-summary)
 	@echo "shellcheck"; $(call when,$(SHELL_FILES),shellcheck)
+	@$(call when,$(filter %/openapi.yaml,$(FILES)),$(TOOLS)/bin/openapi-spec-validator)
 	@echo "clang-tidy"; $(call when,$(addsuffix .tidy,$(filter-out $(FOREIGN),$(filter %.c,$(FILES)))),$(MAKE) -k -j$(JOBS) -O)
 
 %_avx2.c.tidy: VECTORS := $(AVX2)
