@@ -39,7 +39,8 @@ struct Screens {
     Ui *ui;
     Stack *stack;
     Toast toast;
-    bool over_backdrop;
+    bool installing; /* the player asked for the tools, and has not been told that they are ready */
+bool over_backdrop;
     double scene_changed_s;
     Image cover;
     int cover_serial;

@@ -5,6 +5,7 @@
 #include "client/screens/setting_widget.h"
 #include "client/screens/settings.h"
 #include "client/screens/stack.h"
+#include "client/screens/toast.h"
 
 enum { PADDING = 18, TITLE_ROOM = 48, BUTTON_HEIGHT = 38, GAP = 12, BODY_HEIGHT_MAX = 170 };
 
@@ -57,6 +58,7 @@ static void server_card(Screens *screens, Box *column)
 static void install_tools(Screens *screens)
 {
     HUB_POST(screens->hub, REQUEST_INSTALL_TOOLS);
+screens->installing = true;
 }
 
 static void confirm_install(Screens *screens)
@@ -88,6 +90,8 @@ static void tools_card(Screens *screens, Box *column)
 {
     const ServerView *server = &screens->view->server;
     ToolsState state = server->tools.state;
+if (screens->installing && state == TOOLS_FINE) toast_say(screens, "YouTube is ready.");
+if (state == TOOLS_FINE) screens->installing = false;
     if (state == TOOLS_INSTALLING) installing_card(screens, column);
     if (state == TOOLS_FINE || state == TOOLS_INSTALLING) return;
     char body[2 * sizeof server->tools.error.msg];

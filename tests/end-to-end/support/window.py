@@ -17,6 +17,7 @@ import subprocess
 import threading
 from dataclasses import dataclass
 
+import numpy as np
 import pytest
 
 PATIENCE_S = 120
@@ -42,7 +43,8 @@ class Game:
         os.mkfifo(pad_path)
         self._pad = os.open(pad_path, os.O_RDWR)
         self._pad_plugged = False
-        self.env = {**os.environ, "DISPLAY": display, "TACTUS_TEST_GAMEPAD": str(pad_path), **(env or {})}
+        self.env = {**os.environ, "DISPLAY": display}
+        env = {**self.env, "TACTUS_TEST_GAMEPAD": str(pad_path), **(env or {})}
         self.log = []  # every line of stderr, as a dict with at least "message"
         self.shown = []  # messages that the player was shown
         self.screen = None
@@ -50,7 +52,7 @@ class Game:
         self._inputs = 0
         self._ended = False
         self._changed = threading.Condition()
-        self.process = subprocess.Popen(command, env=self.env, stderr=subprocess.PIPE, errors="replace")
+        self.process = subprocess.Popen(command, env=env, stderr=subprocess.PIPE, errors="replace")
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
         self.window = None
@@ -209,16 +211,16 @@ class Game:
         self.pad_go_to(name)
         self.pad("A")
 
-    def screenshot(self, path):
-        geometry = dict(
-            line.split("=") for line in self.xdotool("getwindowgeometry", "--shell", self.window).split()
-        )
-        size = f"{geometry['WIDTH']}x{geometry['HEIGHT']}"
-        grab = ["-f", "x11grab", "-draw_mouse", "0", "-video_size", size]
-        source = f"{self.env['DISPLAY']}+{geometry['X']},{geometry['Y']}"
-        subprocess.run(
-            ["ffmpeg", "-v", "error", "-y", *grab, "-i", source, "-frames:v", "1", path], check=True
-        )
+    def pixels(self):
+        """The window as it is on the display: rows of red, green and blue bytes."""
+        lines = self.xdotool("getwindowgeometry", "--shell", self.window).split()
+        place = {name: int(value) for name, value in (line.split("=") for line in lines)}
+        command = ["ffmpeg", "-v", "error", "-f", "x11grab", "-draw_mouse", "0"]
+        command += ["-video_size", "{WIDTH}x{HEIGHT}".format(**place)]
+        command += ["-i", self.env["DISPLAY"] + "+{X},{Y}".format(**place)]
+        command += ["-frames:v", "1", "-pix_fmt", "rgb24", "-f", "rawvideo", "-"]
+        data = subprocess.run(command, check=True, capture_output=True).stdout
+        return np.frombuffer(data, np.uint8).reshape(place["HEIGHT"], place["WIDTH"], 3)
 
     def stop(self):
         """Asks the game to end, unless it has, and returns its exit status."""
@@ -254,6 +256,7 @@ def display():
 def start_game(programs, display, tmp_path_factory):
     """Starts a game that is past its first-run offers, unless first_run is true."""
     games = []
+    shaders = {"MESA_SHADER_CACHE_DIR": str(tmp_path_factory.getbasetemp() / "shaders")}  # compiled once
 
     def start(*arguments, settings=None, first_run=False, env=None):
         chosen = {"log.level": "debug", "log.format": "json", **CHEAP, **({} if first_run else SEASONED)}
@@ -263,7 +266,7 @@ def start_game(programs, display, tmp_path_factory):
         subprocess.run(
             ["xdotool", "mousemove", "1919", "1199"], env={**os.environ, "DISPLAY": display}, check=True
         )
-        games.append(Game(list(map(str, command)), display, tmp_path_factory.mktemp("game"), env))
+        games.append(Game(list(map(str, command)), display, tmp_path_factory.mktemp("game"), shaders | (env or {})))
         games[-1].attach()
         return games[-1]
 
