@@ -1,6 +1,7 @@
 #include "server/http/endpoint.h"
 
 #include <netdb.h>
+#include <netinet/tcp.h>
 #include <stdio.h>
 #include <strings.h>
 #include <unistd.h>
@@ -44,7 +45,9 @@ static int listen_at(const struct addrinfo *address, Endpoint *endpoint, Error *
     struct sockaddr_storage bound;
     socklen_t size = sizeof bound;
     char port[NI_MAXSERV];
-    if (fd >= 0 && setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
+    /* Connections inherit TCP_NODELAY. Without it, each TLS handshake waits 40 ms for an acknowledgement. */
+    if (fd >= 0 && setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int)) == 0 &&
+        setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
         bind(fd, address->ai_addr, address->ai_addrlen) == 0 && listen(fd, BACKLOG) == 0 &&
         getsockname(fd, (struct sockaddr *)&bound, &size) == 0 &&
         getnameinfo((struct sockaddr *)&bound, size, NULL, 0, port, sizeof port, NI_NUMERICSERV) == 0) {

@@ -41,11 +41,10 @@ class Server:
     pid: int
     url: str
     token: str
-    certificate: Path
+    tls: ssl.SSLContext
 
     def connect(self) -> http.client.HTTPSConnection:
-        context = ssl.create_default_context(cafile=self.certificate)
-        return http.client.HTTPSConnection(urlsplit(self.url).netloc, context=context)
+        return http.client.HTTPSConnection(urlsplit(self.url).netloc, context=self.tls)
 
     def call(self, connection: http.client.HTTPSConnection, path: str, body: bytes | None = None) -> bytes:
         connection.request("POST" if body else "GET", path, body, {"Authorization": f"Bearer {self.token}"})
@@ -80,7 +79,7 @@ def tactusd(folder: Path) -> Iterator[Server]:
             assert process.poll() is None, "tactusd did not start"
             time.sleep(0.02)
         url, token = ((data / name).read_text().strip() for name in ("local-url", "token"))
-        yield Server(process.pid, url, token, data / "cert.pem")
+        yield Server(process.pid, url, token, ssl.create_default_context(cafile=data / "cert.pem"))
 
 
 @contextmanager
@@ -114,10 +113,6 @@ def load(url: str, token: str, connections: int, seconds: int) -> Load:
     return Load(
         float(re.findall(r"Requests/sec:\s*(\S+)", report)[0]), sum(map(int, re.findall(r"\d+", complaints)))
     )
-
-
-def status_number(pid: int, name: str) -> int:
-    return int(re.findall(rf"{name}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0])
 
 
 def time_uploads(server: Server, songs: list[Path]) -> tuple[list[str], list[float]]:
@@ -188,17 +183,16 @@ def compare_with_nginx(server: Server, folder: Path, path: str, seconds: int) ->
 
 
 def hold_many_connections(server: Server, path: str, seconds: int) -> None:
-    threads: list[int] = []
-    counter = threading.Timer(seconds - 1, lambda: threads.append(status_number(server.pid, "Threads")))
-    counter.start()
+    """First each is answered while all are open, which wrk does not show; then all ask at once."""
+    expected = server.call(server.connect(), path)
+    connections = [server.connect() for _ in range(MANY_CONNECTIONS)]
+    wrong = sum(server.call(connection, path) != expected for connection in connections * 2)
+    for connection in connections:
+        connection.close()
     many = load(server.url + path, server.token, MANY_CONNECTIONS, seconds)
-    peak_mb = status_number(server.pid, "VmHWM") / 1024
-    served = "" if threads[0] > MANY_CONNECTIONS else f"; only about {threads[0]} were open"
-    row(
-        f"{MANY_CONNECTIONS} connections",
-        f"{many.errors} errors, {peak_mb:.0f} MB, {many.per_second:.0f} a second{served}",
-        "0 errors, 200 MB",
-    )
+    peak_mb = int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())[0]) / 1024
+    figure = f"{wrong + many.errors} errors, {peak_mb:.0f} MB, {many.per_second:.0f} replies a second"
+    row(f"{MANY_CONNECTIONS} connections", figure, "0 errors, 200 MB")
 
 
 def main() -> None:

@@ -1,9 +1,4 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
+#include "tests/unit/support/scratch.h"
 
 #include "common/base/maths.h"
 #include "server/http/endpoint.h"

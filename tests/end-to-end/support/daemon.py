@@ -110,7 +110,9 @@ class Daemon:
         token = self.owner_token if token is None else token
         headers = {**({"Authorization": f"Bearer {token}"} if token else {}), **(headers or {})}
         options.setdefault("timeout", PATIENCE_S)
-        reply = self.session.request(method, self.url + path, headers=headers, verify=str(self.trusted), **options)
+        reply = self.session.request(
+            method, self.url + path, headers=headers, verify=str(self.trusted), **options
+        )
         contract.check_reply(reply, with_body=not options.get("stream"))
         return reply
 
@@ -173,3 +175,17 @@ def start_daemon(programs, tmp_path):
         for daemon in daemons:
             if daemon.process:
                 daemon.kill()
+
+
+def assert_problem(reply, status, kind, words=""):
+    assert reply.status_code == status, reply.text
+    assert reply.json()["type"] == f"urn:tactus:{kind}"
+    assert words in reply.json()["detail"]
+
+
+@pytest.fixture
+def archive_daemon(start_daemon, archive):
+    """As start_daemon, with the stand-in for the Internet Archive as a source."""
+    return lambda settings=None, **options: start_daemon(
+        {"sources": "upload,archive", **archive.settings, **(settings or {})}, **options
+    )

@@ -1,0 +1,160 @@
+"""The daemon with a bad disk, a bad database and bad clients."""
+
+import contextlib
+import ctypes
+import resource
+import socket
+import sqlite3
+import ssl
+import subprocess
+
+import pytest
+from support.clicks import clicks
+from support.daemon import assert_problem, wait_until
+
+SONG = clicks(4)
+
+
+def audio_of(daemon, track):
+    return daemon.get(f"/v1/tracks/{track['id']}/audio")
+
+
+def change_database(daemon, sql):
+    with contextlib.closing(sqlite3.connect(daemon.data / "tactus.db")) as database, database:
+        return database.execute(sql).fetchall()
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    disk = tmp_path / "disk"
+    disk.mkdir()
+    if subprocess.run(
+        ["mount", "-t", "tmpfs", "-o", "size=7m", "tmpfs", disk], capture_output=True
+    ).returncode:
+        pytest.skip("mounting a small disk needs root")
+    yield disk
+    subprocess.run(["umount", "--lazy", disk], check=True)
+
+
+def test_a_full_disk_refuses_evicts_and_recovers(small_disk, archive_daemon, archive):
+    daemon = archive_daemon({"detector": "grid"}, data=small_disk / "data")
+    kept = daemon.upload(SONG)
+    assert_problem(
+        daemon.request("POST", "/v1/tracks", data=clicks(2, padding_kb=9000)), 507, "no-space", "disk"
+    )
+    # Together they do not fit, though the cache's cap would allow them.
+    for number in range(4):
+        song = archive.add(f"Song {number}", audio=clicks(2, number, padding_kb=1300))
+        assert daemon.get(f"/v1/tracks/{song.id}/audio").content == song.audio
+        daemon.timeline(song.id)
+    assert daemon.metric("tactus_cached_tracks") < 4
+    assert audio_of(daemon, kept).content == SONG
+    assert daemon.get_json("/v1/health")["status"] == "ok"
+
+
+def test_a_write_that_fails_midway_loses_nothing(start_daemon):
+    daemon = start_daemon(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2 << 20, 2 << 20)))
+    kept = daemon.upload(SONG)
+    assert_problem(daemon.request("POST", "/v1/tracks", data=clicks(2, padding_kb=9000)), 507, "no-space")
+    assert audio_of(daemon, kept).content == SONG
+    daemon.stop()
+    assert change_database(daemon, "PRAGMA integrity_check") == [("ok",)]
+
+
+def obey_file_modes():
+    """Root would otherwise write to a read-only file."""
+    drop_capability, override_modes = 24, 1
+    ctypes.CDLL(None).prctl(drop_capability, override_modes)
+
+
+def test_a_read_only_database_still_serves_and_a_newer_one_is_refused(start_daemon):
+    daemon = start_daemon(preexec_fn=obey_file_modes)
+    kept = daemon.upload(SONG)
+    daemon.stop()
+    (daemon.data / "tactus.db").chmod(0o400)
+    daemon.start()
+    assert daemon.get_json("/v1/health")["status"] == "degraded"
+    assert daemon.command("health").returncode == 1
+    assert audio_of(daemon, kept).content == SONG
+    assert daemon.timeline(kept["id"], detector="grid")["duration"] == 4
+    assert_problem(daemon.request("POST", "/v1/tracks", data=clicks(5)), 500, "io", "read-only")
+    daemon.stop()
+
+    for path in daemon.data.glob("tactus.db*"):
+        path.chmod(0o600)
+    change_database(daemon, "PRAGMA user_version = 99")
+    refused = daemon.command("serve", "--listen", "127.0.0.1:0")
+    assert (refused.returncode, "newer" in refused.stderr) == (1, True)
+
+
+def test_a_damaged_database_is_kept_and_its_intact_uploads_are_saved(start_daemon):
+    daemon = start_daemon({"detector": "grid"})
+    intact, hurt = daemon.upload(SONG), daemon.upload(clicks(5))
+    daemon.stop()
+    hurt_audio = f"SELECT audio_id FROM tracks WHERE id = '{hurt['id']}'"
+    change_database(
+        daemon, f"UPDATE chunks SET bytes = zeroblob(length(bytes)) WHERE audio_id = ({hurt_audio})"
+    )
+    change_database(daemon, "UPDATE attachments SET bytes = replace(bytes, 'duration', 'durati0n')")
+    daemon.start()
+    assert daemon.timeline(intact["id"])["duration"] == 4
+    assert_problem(daemon.get(f"/v1/tracks/{hurt['id']}/timeline?detector=flux"), 500, "damaged", "restart")
+    assert daemon.get_json("/v1/health")["status"] == "degraded"
+    daemon.stop()
+    daemon.start()
+    assert (audio_of(daemon, intact).content, audio_of(daemon, hurt).status_code) == (SONG, 404)
+    assert daemon.get_json("/v1/health")["status"] == "ok"
+
+    daemon.stop()
+    (daemon.data / "tactus.db").write_bytes(b"not a database " * 999)
+    daemon.start()
+    assert daemon.upload(SONG)["id"] == intact["id"]
+    assert len(list(daemon.data.glob("damaged-*.db"))) == 2
+
+
+def send(daemon, head, body=b""):
+    plain = socket.socket()
+    plain.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+    plain.connect(("127.0.0.1", daemon.port))
+    client = ssl.create_default_context(cafile=daemon.trusted).wrap_socket(plain, server_hostname="localhost")
+    client.sendall(
+        f"{head}\r\nHost: localhost\r\nAuthorization: Bearer {daemon.owner_token}\r\n\r\n".encode() + body
+    )
+    return client
+
+
+def test_clients_that_vanish_or_never_read_leave_nothing_behind(archive_daemon, archive):
+    stalled = archive.add("Stalled", audio=SONG, fault="stall")
+    settings = {
+        "limit.client_timeout": 1,
+        "source.idle_timeout": 600,
+        "source.min_rate": 0,
+        "detector": "grid",
+    }
+    daemon = archive_daemon(settings)
+    long_song = daemon.upload(clicks(2, padding_kb=9000))
+    next(event for event in daemon.events(stalled.id) if event["bytes_done"])
+
+    def connections():
+        with open(f"/proc/{daemon.process.pid}/net/tcp") as table:
+            rows = [line.split() for line in table]
+        return sum(
+            row[1].endswith(f":{daemon.port:04X}") and row[3] != "0A" and row[9] != "0" for row in rows
+        )
+
+    for part in ("audio", "events", "timeline?wait=600"):
+        send(daemon, f"GET /v1/tracks/{stalled.id}/{part} HTTP/1.1").close()
+    send(daemon, "POST /v1/tracks HTTP/1.1\r\nContent-Length: 999999", SONG).close()
+    with (
+        send(daemon, f"GET /v1/tracks/{long_song['id']}/audio HTTP/1.1"),
+        send(daemon, "POST /v1/tracks HTTP/1.1\r\nContent-Length: 999999", SONG),
+        socket.create_connection(("127.0.0.1", daemon.port)),
+        send(daemon, f"POST /v1/tracks HTTP/1.1\r\nContent-Length: {10**13}") as boaster,
+    ):
+        assert boaster.recv(99).startswith(b"HTTP/1.1 413")
+        wait_until(lambda: connections() == 0, "every connection to be dropped")
+    daemon.session.close()
+    assert daemon.metric("tactus_uploads") == 1
+    wait_until(
+        lambda: change_database(daemon, "SELECT count(*) FROM audio") == [(2,)], "half uploads to be swept"
+    )

@@ -1,0 +1,144 @@
+"""Kills and mixed load. Brief here; `make kills` and `make soak` run them at full length."""
+
+import contextlib
+import itertools
+import os
+import random
+import sqlite3
+import statistics
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import requests
+from support.clicks import clicks
+from support.daemon import wait_until
+
+KILLS = int(os.environ.get("KILLS", "3"))
+SOAK_SECONDS = float(os.environ.get("SOAK_SECONDS", "2"))
+
+
+def song_for(salt):
+    return clicks(3, salt, padding_kb=300)
+
+
+class Ledger:
+    """What the daemon has acknowledged. A track is in neither set while its deletion is unanswered."""
+
+    def __init__(self):
+        self.salts = itertools.count(1)
+        self.kept = {}
+        self.deleted = set()
+        self.acknowledged = 0
+
+    def work(self, daemon, archive, chance):
+        with contextlib.suppress(requests.RequestException):
+            while True:
+                salt = next(self.salts)
+                if salt % 3 == 2:
+                    song = archive.add(f"Song {salt}", audio=song_for(salt))
+                    daemon.timeline(song.id)
+                    self.kept[song.id] = salt
+                else:
+                    self.kept[daemon.upload(song_for(salt))["id"]] = salt
+                self.acknowledged += 1
+                doomed = chance.choice(list(self.kept))
+                if len(self.kept) > 20 and self.kept.pop(doomed, None) is not None:
+                    assert daemon.request("DELETE", f"/v1/tracks/{doomed}").status_code == 204
+                    self.deleted.add(doomed)
+
+    def check(self, daemon):
+        with contextlib.closing(sqlite3.connect(daemon.data / "tactus.db")) as database:
+            assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+            stored = dict(database.execute("SELECT id, size FROM tracks"))
+        assert set(self.kept) <= set(stored) and not self.deleted & set(stored)
+        assert set(stored.values()) <= {len(song_for(0))}
+        for track_id, salt in self.kept.items():
+            assert daemon.get(f"/v1/tracks/{track_id}/audio").content == song_for(salt)
+        assert daemon.metric("tactus_downloads_total") == 0
+
+
+def test_kills_at_random_moments_lose_nothing_that_was_acknowledged(archive_daemon, archive):
+    chance = random.Random(1)
+    ledger = Ledger()
+    daemon = archive_daemon()
+    ledger.kept[daemon.upload(song_for(0))["id"]] = 0
+    for _ in range(KILLS):
+        with ThreadPoolExecutor(3) as pool:
+            workers = [pool.submit(ledger.work, daemon, archive, chance) for _ in range(3)]
+            time.sleep(chance.uniform(0, 0.8))
+            daemon.kill()
+        for worker in workers:
+            worker.result()
+        if chance.random() < 0.3:  # and once more while it starts and recovers
+            daemon.launch()
+            time.sleep(chance.uniform(0, 0.15))
+            daemon.kill()
+        ledger.check(daemon.start())
+    print(
+        f"\n{KILLS} kills: {ledger.acknowledged} songs and {len(ledger.deleted)} deletions acknowledged, none lost"
+    )
+
+
+def use_a_song(daemon, song, chance):
+    path = f"/v1/tracks/{song.id}"
+    action = chance.randrange(6)
+    if song.fault not in (None, "slow"):
+        assert daemon.get(f"{path}/timeline?wait=100").status_code in (404, 422, 502, 504), song.fault
+    elif action == 0:
+        start = chance.randrange(len(song.audio))
+        assert daemon.get(f"{path}/audio", headers={"Range": f"bytes={start}-"}).content == song.audio[start:]
+    elif action == 1:
+        daemon.get(f"{path}/{chance.choice(['audio', 'events'])}", stream=True).close()
+    elif action == 2:
+        assert list(daemon.events(song.id, priority="player"))[-1]["stage"] == "ready"
+    elif action == 3:
+        assert song.id in [hit["id"] for hit in daemon.search(song.title)["tracks"]]
+    else:
+        assert daemon.timeline(song.id, detector=chance.choice(["net", "grid"]))["duration"] == song.duration
+
+
+def mixed_load(daemon, songs, seed, end):
+    chance = random.Random(seed)
+    for count in itertools.count():
+        if time.monotonic() > end:
+            return count
+        use_a_song(daemon, chance.choice(songs), chance)
+        if count % 10 == 9:
+            audio = song_for(chance.getrandbits(32))
+            path = f"/v1/tracks/{daemon.upload(audio)['id']}"
+            assert daemon.get(f"{path}/audio").content == audio
+            assert daemon.request("DELETE", path).status_code == 204
+
+
+def test_a_mixed_load_with_faults_ends_flat_and_with_no_wrong_reply(archive_daemon, archive):
+    faults = [None] * 14 + ["slow", "slow", "truncated", "reset", "stall", "html", "loop", "gone"]
+    songs = [
+        archive.add(
+            f"Tune {n:02}", audio=clicks(4 + n % 5, n, padding_kb=150), duration=4 + n % 5, fault=fault
+        )
+        for n, fault in enumerate(faults)
+    ]
+    archive.slow_seconds = 0.2
+    daemon = archive_daemon({"cache.max_mb": 2, "source.idle_timeout": 3})
+    rounds = max(1, round(SOAK_SECONDS / 30))
+    samples, uses = [], 0
+    for number in range(rounds):
+        end = time.monotonic() + SOAK_SECONDS / rounds
+        with ThreadPoolExecutor(4) as pool:
+            workers = [pool.submit(mixed_load, daemon, songs, number * 4 + n, end) for n in range(4)]
+        uses += sum(worker.result() for worker in workers)
+        wait_until(lambda: daemon.metric("tactus_jobs") == 0, "the work to end")
+        daemon.session.close()
+        samples.append(
+            (daemon.metric("process_resident_memory_bytes") / 2**20, daemon.metric("process_open_fds"))
+        )
+
+    quarter = max(1, rounds // 4)
+    (early_mb, early_fds), (late_mb, late_fds) = (
+        map(statistics.median, zip(*part, strict=True))
+        for part in (samples[-3 * quarter :][:quarter], samples[-quarter:])
+    )
+    print(
+        f"\n{uses} uses; memory {early_mb:.1f} MB, then {late_mb:.1f}; descriptors {early_fds}, then {late_fds}"
+    )
+    assert late_mb <= early_mb * 1.1 and late_fds <= early_fds + 4
