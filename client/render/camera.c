@@ -59,7 +59,7 @@ static Basis tunnel_view(const Scene *scene, float rush)
 static Basis backdrop_view(const Scene *scene)
 {
     float sway = wave(scene->now_ms, 23000);
-    Basis view = basis_looking(vec(2.5f * sway, -2.5f, 0), vec(0, 4, -100), vec(0, 1, 0));
+    Basis view = basis_looking(vec(2.5f * sway, -2.5f, 0), vec(2.5f * sway, 3, -100), vec(0, 1, 0));
     return basis_rolled(view, 0.012f * sway * (float)scene->video->roll);
 }
 
@@ -99,6 +99,8 @@ void camera_place(Scene *scene, float aspect)
     float tan_half = tanf(glm_rad((float)scene->video->field_of_view_deg + 10 * rush) / 2);
     camera->tan_half_width = tan_half * CLAMP(aspect, 4.0f / 3, 32.0f / 9);
     camera->tan_half_height = camera->tan_half_width / aspect;
+    /* The menus keep to the left, so there the sun stands to the right of them. */
+    if (!scene->level) camera->shift = MIN(1.1f / aspect, 0.62f);
     scene->sky = sky_of(scene);
     scene->sky.origin = camera->basis.origin;
 }
@@ -106,6 +108,7 @@ void camera_place(Scene *scene, float aspect)
 mat4s camera_matrix(const Camera *camera)
 {
     float right = camera->tan_half_width * NEAR_METRES, top = camera->tan_half_height * NEAR_METRES;
-    return glms_mat4_mul(glms_frustum(-right, right, -top, top, NEAR_METRES, FAR_METRES),
+    return glms_mat4_mul(glms_frustum(-right * (1 + camera->shift), right * (1 - camera->shift), -top, top,
+                                      NEAR_METRES, FAR_METRES),
                          glms_look(camera->basis.origin, camera->basis.forward, camera->basis.up));
 }

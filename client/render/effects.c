@@ -42,18 +42,26 @@ static void add_spray(const Scene *scene, const Basis *place, const Spray *spray
     }
 }
 
+/* Bursts that come thick and fast are smaller, or they would add up to a strobe. */
+static float burst_share(const Scene *scene, size_t index)
+{
+    const LevelObject *objects = scene->level->objects.items;
+    int32_t gap_ms = index ? objects[index].time_ms - objects[index - 1].time_ms : BURST_MS;
+    return mix(0.4f, 1, ramp(280, 440, (float)gap_ms));
+}
+
 static void add_hit(const Scene *scene, size_t index, const Outcome *outcome, float age)
 {
     ObjectKind kind = scene->level->objects.items[index].kind;
     const Palette *palette = &scene->air.palette;
     bool bonus = kind == OBJECT_RAMP || kind == OBJECT_BOOST || kind == OBJECT_MAGNET_PATH;
     Rgb colour = bonus ? palette->bonus : palette->target;
-    int merit = GRADE_MISS - (int)outcome->grade;
+    float merit = (float)(GRADE_MISS - (int)outcome->grade), share = burst_share(scene, index);
     Basis place = carried_place(scene, outcome->judged_ms);
-    add_spray(scene, &place, &(Spray){colour, 9 * merit, 1.1f + 0.3f * (float)merit, 0.02f, (int64_t)index},
-              age);
+    add_spray(scene, &place,
+              &(Spray){colour, (int)(10 * merit * share), 1.3f + 0.3f * merit, 0.02f, (int64_t)index}, age);
     Basis floor = sign_laid_flat(place);
-    float spread = age * (2 - age), left = (1 - age) * (1 - age);
+    float spread = age * (2 - age), left = (1 - age) * (1 - age) * share;
     shapes_ring(scene->lights, &floor, 0.6f + 1.1f * spread, 24, neon(colour, 1.4f * left, 0.022f));
     if (outcome->grade == GRADE_PERFECT)
         shapes_ring(scene->lights, &floor, 0.3f + 0.9f * spread, 24, neon(WHITE, left, 0.014f));
@@ -61,11 +69,12 @@ static void add_hit(const Scene *scene, size_t index, const Outcome *outcome, fl
 
 static void add_miss(const Scene *scene, size_t index, float age)
 {
-    Rgb colour = scene->air.palette.hazard;
+    Rgb colour = rgb_scale(scene->air.palette.hazard, mix(0.4f, 1, burst_share(scene, index)));
     Basis place = carried_place(scene, scene->now_ms);
-    add_spray(scene, &place, &(Spray){colour, 14, 1.2f, 0.035f, (int64_t)index}, age);
+    add_spray(scene, &place,
+              &(Spray){colour, (int)(14 * burst_share(scene, index)), 1.5f, 0.03f, (int64_t)index}, age);
     Basis sign = sign_basis(scene, basis_point(&place, 0, 0.7f + 0.4f * age, -1.2f), 0.3f);
-    sign_cross(scene, &sign, neon(colour, 1.5f * (1 - age * age), 0.05f));
+    sign_cross(scene, &sign, neon(colour, 1.3f * (1 - age * age), 0.04f));
 }
 
 static void add_bursts(const Scene *scene)

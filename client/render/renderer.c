@@ -54,6 +54,24 @@ void renderer_free(Renderer *renderer)
     free(renderer);
 }
 
+/* Darkens the left of the backdrop, where the menus' text is. */
+static void add_shade(const Scene *scene)
+{
+    const Camera *camera = &scene->camera;
+    const float edges[] = {-1.2f, camera->shift - 1.1f, camera->shift - 0.5f, camera->shift - 0.15f};
+    const float covers[] = {0.7f, 0.7f, 0.45f, 0};
+    Rgb night = scene->air.palette.ground;
+    for (size_t i = 0; i + 1 < COUNT_OF(edges); i++) {
+        vec3s corners[4];
+        for (size_t corner = 0; corner < 4; corner++)
+            corners[corner] =
+                basis_point(&camera->basis, (edges[i + corner / 2] - camera->shift) * camera->tan_half_width,
+                            (corner % 3 ? 1.1f : -1.1f) * camera->tan_half_height, 1);
+        shapes_gradient(scene->lights, corners, paint(night, covers[i], covers[i]),
+                        paint(night, covers[i + 1], covers[i + 1]));
+    }
+}
+
 static void gather_shapes(Renderer *renderer, Scene *scene, const RenderView *view)
 {
     camera_place(scene, (float)view->width_px / (float)view->height_px);
@@ -70,6 +88,7 @@ static void gather_shapes(Renderer *renderer, Scene *scene, const RenderView *vi
     if (scene_is(scene, MODE_TUNNEL)) tunnel_add(scene, &renderer->surface);
     if (scene->level) effects_add(scene);
     if (!scene_is(scene, MODE_TUNNEL)) scenery_add(scene);
+    if (!scene->level) add_shade(scene);
 }
 
 /* Near things first and the sky last, so that a pixel is shaded about once . */

@@ -25,13 +25,13 @@ Scene scene_of_play(const RenderPlay *play, const VideoSettings *video)
 
 Scene scene_of_backdrop(double clock_s, const VideoSettings *video)
 {
-    float heat = 0.74f + 0.2f * wave(clock_s, 70);
+    float heat = 0.88f + 0.12f * wave(clock_s, 70);
     return (Scene){.video = video,
                    .now_ms = clock_s * 1000,
                    .distance = clock_s * 7,
                    .air = {.palette = palette_make(heat, 0, video), .heat = heat},
                    .mood = {.low = 0.4f + 0.3f * wave(clock_s, 6), .intensity = 0.6f},
-                   .exposure = 0.85f * (float)video->exposure};
+                   .exposure = (float)video->exposure};
 }
 
 static vec3s vec_of(const float components[3])

@@ -15,6 +15,7 @@ typedef enum {
 typedef struct {
     Basis basis;
     float tan_half_width, tan_half_height;
+    float shift; /* of the vanishing point toward the right, in half widths */
 } Camera;
 
 typedef struct {

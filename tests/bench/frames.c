@@ -18,7 +18,7 @@
 typedef struct {
     ArgumentList timelines, moments;
     const char *tempo, *repeats, *mode, *difficulty, *size, *seconds, *fps, *png;
-    bool raw, mash, ghost, backdrop, bare;
+    bool raw, mash, ghost, backdrop, hide;
     Settings settings;
 } Request;
 
@@ -122,18 +122,29 @@ static bool open_window(Stage *stage, Error *err)
     return stage->renderer;
 }
 
+typedef struct {
+    double song_ms;
+    LevelObject *object; /* that it was named by, or NULL */
+} Moment;
+
 /* Seconds, or the first section of a role or object of a kind, with any seconds added: "drop+4", "wall-2". */
-static bool find_moment(const Level *level, const char *moment, double *song_ms, Error *err)
+static bool find_moment(const Level *level, const char *text, Moment *moment, Error *err)
 {
-    size_t length = strspn(moment, "abcdefghijklmnopqrstuvwxyz_");
+    size_t length = strspn(text, "abcdefghijklmnopqrstuvwxyz_");
     char name[32];
-    snprintf(name, sizeof name, "%.*s", (int)length, moment);
-    *song_ms = 1000 * strtod(moment + length, NULL);
+    snprintf(name, sizeof name, "%.*s", (int)length, text);
+    *moment = (Moment){.song_ms = 1000 * strtod(text + length, NULL)};
     if (length == 0) return true;
-    LIST_EACH(section, &level->sections)
-        if (strcmp(name, section_role_names[section->role]) == 0) return *song_ms += section->start_ms, true;
-    LIST_EACH(object, &level->objects)
-        if (strcmp(name, object_kind_names[object->kind]) == 0) return *song_ms += object->time_ms, true;
+    LIST_EACH(section, &level->sections) {
+        if (strcmp(name, section_role_names[section->role]) != 0) continue;
+        moment->song_ms += section->start_ms;
+        return true;
+    }
+    LIST_EACH(object, &level->objects) {
+        if (strcmp(name, object_kind_names[object->kind]) != 0) continue;
+        *moment = (Moment){moment->song_ms + object->time_ms, object};
+        return true;
+    }
     return error_set(err, ERROR_NOT_FOUND, "the level has no %s", name);
 }
 
@@ -153,13 +164,13 @@ static void draw(Stage *stage, double song_ms)
     const Request *request = stage->request;
     sim_advance(stage->sim, (int64_t)(song_ms * 1000));
     if (request->ghost) sim_advance(stage->ghost, (int64_t)(song_ms * 1000));
-    Level shown = stage->level;
-    if (request->bare) shown.objects.count = 0;
+
     if (request->backdrop)
         renderer_draw_backdrop(stage->renderer, &stage->view, song_ms / 1000);
     else
-        renderer_draw_play(stage->renderer, &stage->view,
-                           &(RenderPlay){&shown, stage->sim, request->ghost ? stage->ghost : NULL, song_ms});
+        renderer_draw_play(
+            stage->renderer, &stage->view,
+            &(RenderPlay){&stage->level, stage->sim, request->ghost ? stage->ghost : NULL, song_ms});
 }
 
 static void write_pixels(const RenderView *view)
@@ -233,27 +244,34 @@ static void time_frames(Stage *stage, double from_ms, double step_ms, int count)
     free(times);
 }
 
-static bool run_moment(Stage *stage, const char *moment, Error *err)
+static bool save_png(const Stage *stage, const char *moment_text, Error *err)
+{
+    char *path = text_format("%s%s.png", stage->request->png, moment_text);
+    bool saved = screenshot_save(path, stage->view.width_px, stage->view.height_px, err);
+    free(path);
+    return saved;
+}
+
+static bool run_moment(Stage *stage, const char *text, Error *err)
 {
     const Request *request = stage->request;
-    double from_ms = 0, step_ms = 1000 / strtod(request->fps, NULL);
-    if (!find_moment(&stage->level, moment, &from_ms, err)) return false;
+    Moment moment;
+    if (!find_moment(&stage->level, text, &moment, err)) return false;
+    double step_ms = 1000 / strtod(request->fps, NULL);
     int count = MAX((int)lround(1000 * strtod(request->seconds, NULL) / step_ms), 1);
     restart_runs(stage);
-    if (request->png) {
-        draw(stage, from_ms);
-        char *path = text_format("%s%s.png", request->png, moment);
-        bool saved = screenshot_save(path, stage->view.width_px, stage->view.height_px, err);
-        free(path);
-        if (!saved) return false;
-    } else if (request->raw) {
+    /* The runs have their own copy of the level, and the road draws no platforms. */
+    LevelObject shown = moment.object ? *moment.object : (LevelObject){0};
+    if (moment.object && request->hide) moment.object->kind = OBJECT_PLATFORM;
+    if (request->png || request->raw)
         for (int i = 0; i < count; i++) {
-            draw(stage, from_ms + i * step_ms);
-            write_pixels(&stage->view);
+            draw(stage, moment.song_ms + i * step_ms);
+            if (request->raw) write_pixels(&stage->view);
         }
-    } else {
-        time_frames(stage, from_ms, step_ms, count);
-    }
+    else
+        time_frames(stage, moment.song_ms, step_ms, count);
+    if (moment.object) *moment.object = shown;
+    if (request->png && !save_png(stage, text, err)) return false;
     GLenum fault = glGetError();
     return fault == GL_NO_ERROR || error_set(err, ERROR_INTERNAL, "OpenGL error 0x%x", fault);
 }
@@ -298,7 +316,7 @@ int main(int argc, char **argv)
         {"repeats", "N", "Of the made-up song's calm, build and drop", .text = &request.repeats},
         {"mash", NULL, "Press random keys instead of playing well", .flag = &request.mash},
         {"ghost", NULL, "Add a ghost that presses random keys", .flag = &request.ghost},
-        {"bare", NULL, "Leave the objects out of the picture", .flag = &request.bare},
+        {"hide", NULL, "On the road, leave out the object that the moment names", .flag = &request.hide},
         {"backdrop", NULL, "Draw the menus' backdrop", .flag = &request.backdrop},
         {0},
     };

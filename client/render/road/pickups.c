@@ -14,21 +14,23 @@ static void rectangle(const Basis *basis, float half_width, float half_length, f
 /* A bevelled brick that glows from within, standing on the basis. */
 static void add_brick(const Scene *scene, const Basis *basis, Rgb colour)
 {
+    /* A near brick is large on the screen; at full light a run of them would flash. */
+    float body = mix(0.45f, 1, ease(0, 12, -basis->origin.z));
     vec3s foot[4], shoulder[4], top[4];
     rectangle(basis, 0.68f, 0.42f, 0.1f, foot);
     rectangle(basis, 0.68f, 0.42f, 0.58f, shoulder);
     rectangle(basis, 0.54f, 0.28f, 0.72f, top);
-    Pen edge = neon(colour, 1.25f, 0.02f);
+    Pen edge = neon(colour, 0.65f + 0.6f * body, 0.018f);
     for (int i = 0; i < 4; i++) {
         int next = (i + 1) % 4;
-        float shade = i % 2 ? 0.6f : 1;
+        float shade = body * (i % 2 ? 0.6f : 1);
         shapes_gradient(scene->solids, (vec3s[]){foot[i], foot[next], shoulder[next], shoulder[i]},
                         paint(colour, 0.16f * shade, 1), paint(colour, 0.55f * shade, 1));
         shapes_fill(scene->solids, (vec3s[]){shoulder[i], shoulder[next], top[next], top[i]}, 4,
                     paint(colour, 0.72f * shade, 1));
         shapes_line(scene->lights, foot[i], shoulder[i], edge);
     }
-    shapes_fill(scene->solids, top, 4, paint(colour, 0.95f, 1));
+    shapes_fill(scene->solids, top, 4, paint(colour, 0.95f * body, 1));
     shapes_loop(scene->lights, foot, 4, edge);
     shapes_loop(scene->lights, shoulder, 4, edge);
 }
@@ -168,7 +170,8 @@ void pickup_add_boost(const Scene *scene, const Piece *piece)
     }
     if (piece->hit) return;
     /* A lightning bolt, in two halves so that each is convex. */
-    Basis sign = basis_scaled(basis_moved(piece->frame, 0, 1.2f, 0), 0.95f * piece->presence);
+    float size = (0.8f + 0.02f * MAX((float)(piece->distance - scene->distance), 0)) * piece->presence;
+    Basis sign = basis_scaled(basis_moved(piece->frame, 0, 0.25f + size, 0), size);
     const float bolt[6][2] = {{0.3f, 1},   {-0.55f, -0.15f}, {-0.05f, -0.15f},
                               {-0.3f, -1}, {0.55f, 0.2f},    {0.05f, 0.2f}};
     vec3s corners[6];

@@ -62,15 +62,15 @@ static const struct {
     {PEARL, {CHEEK, SHOULDER, CANOPY_SIDE}},
     {CANOPY, {BROW, CANOPY_SIDE, CROWN}},
     {CANOPY, {CROWN, CANOPY_SIDE, NAPE}},
-    {PEARL, {CANOPY_SIDE, SHOULDER, HIP}},
+    {GRAPHITE, {CANOPY_SIDE, SHOULDER, HIP}},
     {PEARL, {CANOPY_SIDE, HIP, NAPE}},
-    {PEARL, {NAPE, HIP, TAIL}},
+    {GRAPHITE, {NAPE, HIP, TAIL}},
     {GRAPHITE, {TAIL, HIP, KEEL}},
     {GRAPHITE, {HIP, STERN, KEEL}},
     {GRAPHITE, {NOSE, KEEL, STERN}},
     {GRAPHITE, {HIP, WING_BACK, STERN}},
     {PEARL, {SHOULDER, STRIPE_FRONT, HIP}},
-    {PEARL, {HIP, STRIPE_FRONT, STRIPE_BACK}},
+    {GRAPHITE, {HIP, STRIPE_FRONT, STRIPE_BACK}},
     {LIVERY, {STRIPE_FRONT, WING_FRONT, STRIPE_BACK}},
     {LIVERY, {STRIPE_BACK, WING_FRONT, WING_BACK}},
     {PEARL, {WING_FRONT, WINGLET_TOP, WING_BACK}},
@@ -143,14 +143,14 @@ static void add_player(const Scene *scene)
     const Palette *palette = &scene->air.palette;
     Rgb trim = rgb_mix(rgb_mix(palette->primary, palette->bonus, scene->pose.boost), palette->hazard,
                        scene->pose.stumble);
-    const Rgb finishes[] = {[PEARL] = {0.86f, 0.88f, 1},
+    const Rgb finishes[] = {[PEARL] = {0.5f, 0.54f, 0.74f},
                             [GRAPHITE] = {0.2f, 0.21f, 0.32f},
                             [LIVERY] = trim,
                             [CANOPY] = {0.04f, 0.3f, 0.6f}};
     Basis ship = ship_basis(scene, scene->sim, scene->now_ms);
     /* The pool of light stays on the road, and so shows the lane during a jump. */
     Basis floor = basis_moved(scene_frame(scene, scene->distance), scene->pose.x, 0.06f, -0.2f);
-    shapes_pool(scene->lights, &floor, 1.8f, 2.4f, paint(trim, 0.55f, 0));
+    shapes_pool(scene->lights, &floor, 1.8f, 2.4f, paint(trim, 0.4f, 0));
     for (int side = -1; side <= 1; side += 2) {
         vec3s placed[POINT_COUNT];
         place_points(&ship, (float)side, placed);

@@ -10,5 +10,5 @@ void main()
     float cover = saturate((1.0 - length(disc)) / pixel) * saturate(above_haze);
     // Gaps slide down and widen as they go.
     float lit = 1.0 - line_cover(from_whole(stripes), (0.52 - disc.y) * 0.22, pixel * 6.0);
-    colour = vec4(light * lit, 0.3 + 0.7 * lit) * cover;
+    colour = vec4(light * lit, 0.45 + 0.55 * lit) * cover;
 }

@@ -37,7 +37,7 @@ static void add_slab(const Scene *scene, const LevelObject *platform, Rgb colour
     float gain = urgency(scene, platform) *
                  scene_presence(scene, CLAMP(scene->distance, start, fmax(to - SLAB_HALF_LENGTH, start)));
     /* A near slab is large on the screen; at full light a run of them would flash. */
-    float body = gain * mix(0.2f, 0.5f, ease(2, 16, (float)(from - scene->distance)));
+    float far = ease(-2, 14, (float)(from - scene->distance)), body = gain * mix(0.1f, 0.5f, far);
     float half_width = scene->level->tunnel.face_width * 0.42f;
     int steps = MIN((int)ceil((to - from) / 3), STEPS_MAX), corners = 2 * steps + 2;
     vec3s rim[2 * STEPS_MAX + 2];
@@ -49,7 +49,8 @@ static void add_slab(const Scene *scene, const LevelObject *platform, Rgb colour
             shapes_fill(scene->lights, (vec3s[]){rim[i - 1], rim[i], rim[corners - 1 - i], rim[corners - i]},
                         4, paint(colour, body, 0.8f * gain));
     }
-    shapes_loop(scene->lights, rim, corners, neon(colour, 1.2f * gain, 0.028f));
+    shapes_loop(scene->lights, rim, corners,
+                neon(colour, mix(0.55f, 1.25f, far) * gain, mix(0.018f, 0.03f, far)));
 }
 
 /* Beads along the jump that leaves this platform. */
@@ -76,7 +77,7 @@ static void add_arrow(const Scene *scene, const LevelObject *platform, Rgb colou
           gain = scene_presence(scene, distance) * ease(80, 55, ahead);
     if (gain <= 0) return;
     /* It shrinks more slowly than perspective would have it, to be legible a bar away. */
-    float size = 0.4f + 0.012f * CLAMP(ahead, 0, 35);
+    float size = 0.32f + 0.0145f * CLAMP(ahead, 0, 35);
     Basis face = face_basis(scene, platform->face, distance);
     /* Brought up the line of sight, so that the runner never hides it. */
     float nearer = 4 / (ahead + 12);
@@ -92,11 +93,11 @@ void platforms_add(const Scene *scene)
         const LevelObject *platform = &scene->level->objects.items[i];
         if (platform->land_ms < scene->now_ms - 400) continue;
         Outcome outcome = sim_outcome(scene->sim, i);
-        Rgb colour =
-            outcome.grade == GRADE_MISS ? scene->air.palette.hazard : platform_colour(scene, platform);
+        Rgb colour = outcome.grade == GRADE_MISS ? rgb_scale(scene->air.palette.hazard, 0.65f)
+                                                 : platform_colour(scene, platform);
         float closing = ease(1100, 150, (float)(platform->time_ms - scene->now_ms));
         tunnel_add_rib(scene, level_distance_at(scene->level, platform->time_ms),
-                       neon(colour, 0.55f * closing, 0.014f));
+                       neon(colour, 0.45f * closing, 0.014f));
         add_slab(scene, platform, colour);
         add_arc(scene, platform, colour);
     }

@@ -1,0 +1,2 @@
+# The picture tests draw with the frame benchmark's program.
+run-e2e: $(BUILD)/bench/frames
