@@ -15,7 +15,7 @@ static void open_over_search(Screens *screens, const Screen *screen)
 
 void flow_show_song(Screens *screens)
 {
-open_over_search(screens, &screen_song);
+    open_over_search(screens, &screen_song);
 }
 
 static void follow_loading(Screens *screens, const Event *event)

@@ -25,7 +25,7 @@ typedef struct {
     Box frame;
     Outcome latest; /* the last judgement, or a pending one */
     float latest_age_ms;
-bool stray; /* it was a press with nothing to hit */
+    bool stray; /* it was a press with nothing to hit */
 } Hud;
 
 void hud_prepare(Ui *ui)
@@ -63,8 +63,8 @@ static void find_latest(Hud *hud, int32_t stray_ms)
             hud->latest = outcome;
     }
     hud->stray = stray_ms != 0 && (hud->latest.grade == GRADE_PENDING || stray_ms > hud->latest.judged_ms);
-if (hud->stray) hud->latest = (Outcome){.grade = GRADE_MISS, .judged_ms = stray_ms};
-double age_ms =
+    if (hud->stray) hud->latest = (Outcome){.grade = GRADE_MISS, .judged_ms = stray_ms};
+    double age_ms =
         hud->latest.grade == GRADE_PENDING ? JUDGEMENT_MS : hud->run->song_ms - hud->latest.judged_ms;
     hud->latest_age_ms = (float)MAX(age_ms, 0);
 }

@@ -76,8 +76,8 @@ static void run(Screens *screens, void *state)
     (void)state;
     LoadStage stage = screens->view->loading.stage;
     /* A download that failed after the song became playable carries on with no news. */
-if (stage == LOAD_DONE && screens->ui->enabled && screens->view->song.ready) flow_show_song(screens);
-page_shade(screens);
+    if (stage == LOAD_DONE && screens->ui->enabled && screens->view->song.ready) flow_show_song(screens);
+    page_shade(screens);
     page_logo(screens);
     if (stage == LOAD_FAILED)
         run_failure(screens);

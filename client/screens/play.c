@@ -13,8 +13,8 @@ static const double ENDING_S = 1.1;
 typedef struct {
     float prepared_scale;
     int nudge_ms;
-int32_t stray_ms;
-double nudged_s, ended_s; /* 0 until then */
+    int32_t stray_ms;
+    double nudged_s, ended_s; /* 0 until then */
 } Play;
 
 static TypeStyle title_style(void)
@@ -129,7 +129,8 @@ static bool wants_pause(Screens *screens)
 static void hear(Screens *screens, void *state, const Event *event)
 {
     (void)screens;
-    if (event->type == NEWS_SIM && event->sim.kind == SIM_EVENT_STRAY) ((Play *)state)->stray_ms = event->sim.song_ms;
+    if (event->type == NEWS_SIM && event->sim.kind == SIM_EVENT_STRAY)
+        ((Play *)state)->stray_ms = event->sim.song_ms;
 }
 
 static void run(Screens *screens, void *state)

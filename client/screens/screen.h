@@ -40,7 +40,7 @@ struct Screens {
     Stack *stack;
     Toast toast;
     bool installing; /* the player asked for the tools, and has not been told that they are ready */
-bool over_backdrop;
+    bool over_backdrop;
     double scene_changed_s;
     Image cover;
     int cover_serial;

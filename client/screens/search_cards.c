@@ -58,7 +58,7 @@ static void server_card(Screens *screens, Box *column)
 static void install_tools(Screens *screens)
 {
     HUB_POST(screens->hub, REQUEST_INSTALL_TOOLS);
-screens->installing = true;
+    screens->installing = true;
 }
 
 static void confirm_install(Screens *screens)
@@ -90,8 +90,8 @@ static void tools_card(Screens *screens, Box *column)
 {
     const ServerView *server = &screens->view->server;
     ToolsState state = server->tools.state;
-if (screens->installing && state == TOOLS_FINE) toast_say(screens, "YouTube is ready.");
-if (state == TOOLS_FINE) screens->installing = false;
+    if (screens->installing && state == TOOLS_FINE) toast_say(screens, "YouTube is ready.");
+    if (state == TOOLS_FINE) screens->installing = false;
     if (state == TOOLS_INSTALLING) installing_card(screens, column);
     if (state == TOOLS_FINE || state == TOOLS_INSTALLING) return;
     char body[2 * sizeof server->tools.error.msg];

@@ -161,7 +161,8 @@ static void remark_on_download(const Footer *footer, const LoadingView *loading)
 {
     if (loading->done_bytes >= loading->total_bytes || loading->whole) return;
     char text[96];
-    FORMAT(text, "Ready to play; the last %s will follow", format_bytes((double)(loading->total_bytes - loading->done_bytes)).text);
+    FORMAT(text, "Ready to play; the last %s will follow",
+           format_bytes((double)(loading->total_bytes - loading->done_bytes)).text);
     footer_remark(footer, text);
 }
 
@@ -186,7 +187,7 @@ static void run(Screens *screens, void *state)
     song_art_profile(screens, (Box){PAGE_LEFT, PROFILE_TOP, PAGE_WIDTH, LOWER_TOP - PROFILE_TOP - 20});
     Footer footer = page_footer(screens);
     remark_on_download(&footer, &screens->view->loading);
-footer_hint(&footer, UI_ACCEPT, "Choose");
+    footer_hint(&footer, UI_ACCEPT, "Choose");
     if (footer_action(&footer, UI_MARK, "Favourite"))
         song_toggle_favourite(screens, &screens->view->song.ref);
     if (footer_action(&footer, UI_BACK, "Back")) flow_leave_song(screens);

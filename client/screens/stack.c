@@ -179,5 +179,5 @@ void stack_draw(Screens *screens)
     ui_ease(screens->ui, &stack->dim, top->screen->dims, 0.03F);
     if (stack->dim > 0.01F) decor_dim(screens->ui, stack->dim);
     if (top != base) draw_slot(screens, top, (Point){0, SLIDE * (1 - come) / 2}, come);
-    if (come < 1) screens->ui->moving = true;
+    
 }

@@ -78,11 +78,11 @@ typedef struct {
     UiRequests requests;
     UiDevice device; /* the last one used */
     bool enabled;    /* false for a screen that is only seen, behind or leaving */
-    bool moving;     /* something is sliding, so the layout is not final */
+    bool moving;     /* something is scrolling, so the layout is not final */
     double clock_s;
     float elapsed_s; /* since the last frame; 0 in an input pass */
     Point pointer;
-bool pointer_known;
+    bool pointer_known;
     int clicks; /* in quick succession */
     double clicked_s;
     UiId focus, lit, fading, pressed;

@@ -49,4 +49,23 @@ def test_search_to_results(start_game, programs, short_song, home, tmp_path, mod
     assert "p" in text[end:], "the presses are in the replay"
     result = replay_result(programs, replay)
     assert result["finished"]
-    assert result["hits"] + result["misses"] == len(level["objects"]) > 0
+    assert (
+        result["hits"] + result["misses"] == sum(thing["kind"] != "marker" for thing in level["objects"]) > 0
+    )
+
+
+def test_a_lost_focus_and_an_unplugged_gamepad_pause(start_game, short_song):
+    game = start_game(short_song)
+    game.wait_screen("play")
+    root = game.xdotool("search", "--maxdepth", 0, "--name", "").split()[0]
+    game.xdotool("windowfocus", root)
+    game.wait_screen("pause")
+    game.xdotool("windowfocus", "--sync", game.window)
+
+    game.pad_choose("Resume")
+    game.wait_screen("play")
+    game.pad_line("unplug")
+    game.wait_screen("pause")
+    game.wait_shown("disconnected")
+    game.choose("Resume")
+    game.wait_screen("results")

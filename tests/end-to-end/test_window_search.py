@@ -19,8 +19,9 @@ def wait_songs(game, wanted):
 def test_remote_hits_and_a_stalled_download(start_game, start_daemon, archive, short_song):
     remote = archive.add("Night Ferry", "Bo", short_song.read_bytes(), duration=5, fault="stall")
     archive.search_fault = "silent"
-    daemon = start_daemon({"sources": "library,archive", **archive.settings}, libraries=[short_song.parent])
-    game = start_game("--server", daemon.address_file, settings={"net.idle_timeout": 3})
+    settings = {"sources": "library,archive", "source.idle_timeout": 4, **archive.settings}
+    daemon = start_daemon(settings, libraries=[short_song.parent])
+    game = start_game("--server", daemon.address_file)
 
     game.type("night")
     wait_songs(game, ["Night Drive"])
@@ -63,7 +64,9 @@ def test_titles_in_every_script(start_game, start_daemon, tmp_path):
         shutil.copy(plain, music / f"{name}.wav")
     daemon = start_daemon(libraries=[music])
     game = start_game("--server", daemon.address_file)
-    game.wait(lambda: game.widgets and sorted(songs(game)) == sorted([*TITLES, "broken � name"]), "every title")
+    game.wait(
+        lambda: game.widgets and sorted(songs(game)) == sorted([*TITLES, "broken � name"]), "every title"
+    )
 
     game.type("motorhead")
     wait_songs(game, ["Motörhead"])

@@ -12,7 +12,9 @@ FOCUS_PINK = (0xFF, 0x3D, 0x9E)
 def dense_display(display):
     """The desktop asks for everything twice as large."""
     resources = ["xprop", "-display", display, "-root"]
-    subprocess.run([*resources, "-f", "RESOURCE_MANAGER", "8s", "-set", "RESOURCE_MANAGER", "Xft.dpi: 192"], check=True)
+    subprocess.run(
+        [*resources, "-f", "RESOURCE_MANAGER", "8s", "-set", "RESOURCE_MANAGER", "Xft.dpi: 192"], check=True
+    )
     yield
     subprocess.run([*resources, "-remove", "RESOURCE_MANAGER"], check=True)
 

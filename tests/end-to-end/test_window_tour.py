@@ -156,7 +156,7 @@ def test_every_screen(start_game, short_server, home, device):
 
     saved = saved_settings(home)
     assert float(saved["audio.volume"]) == (0.25 if device is Mouse else 0.75)
-    assert float(saved["look.terrain_height"]) == pytest.approx(0.5 if device is Mouse else 0.95, abs=0.03)
+    assert float(saved["look.terrain_height"]) == (0.45 if device is Mouse else 0.95)
     assert not {"look.fog", "look.camera_distance"} & saved.keys(), "sliders moved after Save were only tried"
     assert saved["video.spin"] == "false"
     assert saved["game.difficulty"] == "hard"

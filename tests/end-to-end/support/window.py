@@ -196,12 +196,13 @@ class Game:
             self._answered(1, lambda button=button: self.pad_line(f"down Pad {button}\nup Pad {button}"))
 
     def pad_go_to(self, name):
-        """Steers the focus to a widget with the D-pad, as a player would: up or down first, then across."""
+        """Steers the focus to a widget with the D-pad: left to its column, then up or down, then right."""
         for _ in range(40):
             goal, here = self.widget(name), self.focus()
             if here.name == name:
                 return
-            if goal.y >= here.y + here.height or here.y >= goal.y + goal.height:
+            in_another_row = goal.y >= here.y + here.height or here.y >= goal.y + goal.height
+            if in_another_row and here.x < goal.x + goal.width:
                 self.pad("Down" if goal.y > here.y else "Up")
             else:
                 self.pad("Right" if goal.x > here.x else "Left")
@@ -266,7 +267,9 @@ def start_game(programs, display, tmp_path_factory):
         subprocess.run(
             ["xdotool", "mousemove", "1919", "1199"], env={**os.environ, "DISPLAY": display}, check=True
         )
-        games.append(Game(list(map(str, command)), display, tmp_path_factory.mktemp("game"), shaders | (env or {})))
+        games.append(
+            Game(list(map(str, command)), display, tmp_path_factory.mktemp("game"), shaders | (env or {}))
+        )
         games[-1].attach()
         return games[-1]
 
