@@ -20,7 +20,7 @@ Json = dict[str, Any]
 AUDIO = {".mp3", ".ogg", ".opus", ".flac", ".m4a", ".wav", ".aiff"}
 RATES = {"easy": 1.0, "normal": 2.0, "hard": 3.0, "expert": 4.5}
 PEAK_SECONDS = 6
-SILENT_ENERGY = 0.02
+SILENT_ENERGY = 0.01
 
 
 @dataclass

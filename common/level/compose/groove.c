@@ -21,6 +21,8 @@ static const Taste TASTES[DIFFICULTY_COUNT] = {
 static const float STEP_SHARES[SLOTS_PER_BEAT] = {1, 0.25F, 1.0F / 3, 0.5F, 1.0F / 3, 0.25F};
 static const float LEAST_PRESENCE = 0.6F; /* an off-beat must be struck in this share of the bars */
 static const float OTHER_LAYERS = 0.4F, TWIN_BONUS = 0.12F;
+static const float WIDEST_ROOM =
+    1.7F; /* in usual gaps: a hole is the more worth filling the wider it is, up to this */
 static const float LAYER_LEANING[ROLE_COUNT][BAND_COUNT] = {
     [ROLE_CALM] = {0.9F, 1.2F, 0.8F},  [ROLE_STEADY] = {1.0F, 1.1F, 0.8F}, [ROLE_BUILD] = {0.9F, 1.1F, 1.0F},
     [ROLE_DROP] = {1.25F, 1.1F, 0.7F}, [ROLE_BREAK] = {0.8F, 1.2F, 0.9F},
@@ -108,7 +110,9 @@ static float metrical_weight(int at, int meter)
     int beat = at / SLOTS_PER_BEAT % meter, slot = at % SLOTS_PER_BEAT;
     if (slot != SLOT_BEAT) return slot == SLOT_HALF || slot == SLOT_TWO_THIRDS ? 0.08F : 0;
     if (beat == 0) return at == 0 ? 0.9F : 0.6F;
-    return 2 * beat == meter ? 0.42F : 0.3F;
+    if (2 * beat == meter) return at < meter * SLOTS_PER_BEAT ? 0.45F : 0.42F;
+    /* If one beat must go it is the cycle's last, where a gap sounds like a breath and not like a slip. */
+    return at / SLOTS_PER_BEAT == CYCLE_BARS * meter - 1 ? 0.08F : 0.3F;
 }
 
 typedef struct {
@@ -142,7 +146,8 @@ static const Candidate *best_candidate(const Candidate *candidates, int count, c
     const Candidate *best = NULL;
     float best_score = -1;
     for (const Candidate *candidate = candidates; candidate < candidates + count; candidate++) {
-        float score = candidate->worth + taste->evenness_weight * MIN(1, candidate->room_ms * rate / 1000);
+        float score =
+            candidate->worth + taste->evenness_weight * MIN(WIDEST_ROOM, candidate->room_ms * rate / 1000);
         if (candidate->room_ms < (float)taste->least_gap_ms || score <= best_score) continue;
         best = candidate;
         best_score = score;

@@ -4,6 +4,7 @@
 
 enum {
     SHORTEST_HOLD_MS = 340,
+    SHORTEST_LONE_HOLD_MS = 600, /* among hits, a shorter one would only trip the hand */
     LONGEST_HOLD_MS = 4000,
     ATTACK_MS = 90,             /* a tone that starts this near a note is that note's */
     LEGATO_LOOK_BACK_MS = 4000, /* in legato music, so is one that is still ringing */
@@ -21,7 +22,7 @@ static void try_hold(const Composer *composer, Note *note, int32_t next_ms)
     int32_t end_ms = MIN(whole_ms(sustain->end) + ATTACK_MS, next_ms - EXIT_MS[composer->level->difficulty]);
     int32_t step_ms = MAX(note->beat_ms / 2 >= SHORTEST_HOLD_STEP_MS ? note->beat_ms / 2 : note->beat_ms, 1);
     int32_t length_ms = MIN(end_ms - note->time_ms, LONGEST_HOLD_MS) / step_ms * step_ms;
-    if (length_ms < SHORTEST_HOLD_MS) return;
+    if (length_ms < (legato ? SHORTEST_HOLD_MS : SHORTEST_LONE_HOLD_MS)) return;
     note->end_ms = note->time_ms + length_ms;
     note->band = sustain->band;
     note->wish = OBJECT_EXTENDED_BLOCK;

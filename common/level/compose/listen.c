@@ -11,7 +11,8 @@ enum {
     FELT_BEAT_PERCENT = 20,
     SUSTAIN_LOOK_BACK_MS = 16000,
 };
-static const float SILENT_ENERGY = 0.02F;
+static const float FELT_BAR_ENERGY = 0.08F;
+static const float SILENT_ENERGY = 0.01F; /* 40 dB under the song's loud parts */
 
 const float slot_shares[SLOTS_PER_BEAT] = {0, 0.25F, 1.0F / 3, 0.5F, 2.0F / 3, 0.75F};
 
@@ -44,7 +45,9 @@ float listen_energy(const Composer *composer, int32_t start_ms, int32_t end_ms)
 
 bool listen_is_silent(const Composer *composer, int32_t time_ms)
 {
-    return listen_energy(composer, time_ms, time_ms + 200) < SILENT_ENERGY;
+    for (Band band = 0; band < BAND_COUNT; band++)
+        if (listen_band_energy(composer, band, time_ms, time_ms + 200) >= SILENT_ENERGY) return false;
+    return true;
 }
 
 static void hear_onset(SlotSound *slots, const int32_t *grid_ms, const Onset *onset)
@@ -74,7 +77,10 @@ static void listen_to_beat(const Composer *composer, const LevelBeat *beat, int3
     for (size_t i = listen_first_onset(composer, beat->time_ms - lead_ms);
          i < onsets->count && whole_ms(onsets->items[i].time) < end_ms - lead_ms; i++)
         hear_onset(slots, grid_ms, &onsets->items[i]);
-    slots->audible |= beat->strength >= FELT_BEAT_PERCENT && !listen_is_silent(composer, beat->time_ms);
+    /* Through pads and strings, where nothing is struck, the bar line can still be felt. */
+    slots->audible |=
+        beat->strength >= FELT_BEAT_PERCENT ||
+        (beat->bar_position == 1 && listen_energy(composer, beat->time_ms, end_ms) >= FELT_BAR_ENERGY);
 }
 
 void listen_to_bar(const Composer *composer, const Bar *bar, SlotSound *slots)

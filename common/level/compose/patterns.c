@@ -3,7 +3,10 @@
 #include "common/base/text.h"
 #include "common/level/compose/composer.h"
 #include "common/level/compose/vocabulary.h"
+#include "common/level/ordered.h"
 #include "common/level/scramble.h"
+
+enum { WARM_UP_NOTES = 6 }; /* a level opens with this many plain ones */
 
 typedef struct {
     Composer *composer;
@@ -11,6 +14,17 @@ typedef struct {
     const Pattern **chosen;          /* by phrase */
     int last_used[VOCABULARY_LIMIT]; /* by pattern: one more than the phrase, or 0 */
 } Arranger;
+
+/* Lanes that follow the bands would be one straight line if a single band had most of the notes. */
+static bool has_many_voices(const Composer *composer, const Phrase *phrase)
+{
+    int by_band[BAND_COUNT] = {0}, notes = 0;
+    size_t i;
+    ORDERED_FIND(i, &composer->notes, time_ms, phrase->start_ms);
+    for (; i < composer->notes.count && composer->notes.items[i].time_ms < phrase->end_ms; i++, notes++)
+        by_band[composer->notes.items[i].band]++;
+    return 2 * MAX(by_band[BAND_LOW], MAX(by_band[BAND_MID], by_band[BAND_HIGH])) <= notes + 1 && notes > 3;
+}
 
 static float suitability(const Arranger *arranger, size_t which, int index)
 {
@@ -25,7 +39,8 @@ static float suitability(const Arranger *arranger, size_t which, int index)
     if (pattern->layers & 1U << phrase->layer) score += 0.5F;
     if (pattern->legato == phrase->legato) score += 0.3F;
     if (phrase->role == ROLE_DROP) score += 0.12F * (float)pattern->easiest;
-    if (arranger->last_used[which]) score -= 1.5F / (float)(index + 2 - arranger->last_used[which]) + 0.2F;
+    if (arranger->last_used[which]) score -= 1.5F / (float)(index + 1 - arranger->last_used[which]) + 0.2F;
+    if (strchr(pattern->steps, 'b')) score += has_many_voices(arranger->composer, phrase) ? 0.3F : -10;
     return score;
 }
 
@@ -69,13 +84,18 @@ static int step_for(const Composer *composer, const Pattern *pattern, const Note
     return mirrors % 2 && symbol != 'b' && step != TUNNEL_ACROSS ? -step : step;
 }
 
+static bool is_warm(const Composer *composer, const Note *note)
+{
+    return note - composer->notes.items >= WARM_UP_NOTES;
+}
+
 /* A phrase's first bar stays clear of hazards, so that its pattern is seen before it is tested. */
 static void wish_for_piece(const Composer *composer, const Pattern *pattern, Note *note)
 {
     int every = pattern->every_bars;
     if (composer->phrases.items[note->phrase].bars >= 8) every *= 2;
     if (!every || !note->bar || note->bar % every != every / 2) return;
-    if (note != composer->notes.items && note[-1].phrase == note->phrase && note[-1].bar == note->bar) return;
+    if (note[-1].phrase == note->phrase && note[-1].bar == note->bar) return;
     note->wish = pattern->pieces[(note->bar / every + composer->phrases.items[note->phrase].place) % 2];
     note->end_ms = note->time_ms;
 }
@@ -88,7 +108,7 @@ static void join_phrases(const Composer *composer, Note *last, Note *first)
     if (to != from + 1 || to->free_time) return;
     bool drops = to->role == ROLE_DROP && from->role != ROLE_DROP;
     if (composer->level->mode == MODE_TUNNEL) {
-        if (drops && composer->level->difficulty > DIFFICULTY_EASY) {
+        if (drops && is_warm(composer, last) && composer->level->difficulty > DIFFICULTY_EASY) {
             last->step = TUNNEL_ACROSS;
             last->accent = true;
         }
@@ -96,7 +116,7 @@ static void join_phrases(const Composer *composer, Note *last, Note *first)
     }
     bool lifts = from->ends_section ? to->role == ROLE_DROP || to->energy > from->energy - 0.1F
                                     : to->role == ROLE_DROP && to->place % 2 == 0;
-    if (lifts && from->bars > 1) {
+    if (lifts && is_warm(composer, last) && from->bars > 1) {
         last->wish = OBJECT_RAMP;
         last->end_ms = to->start_ms;
     }
@@ -111,7 +131,7 @@ void compose_patterns(Composer *composer)
     LIST_EACH(note, &composer->notes) {
         const Pattern *pattern = arranger.chosen[note->phrase];
         note->step = step_for(composer, pattern, note);
-        wish_for_piece(composer, pattern, note);
+        if (is_warm(composer, note)) wish_for_piece(composer, pattern, note);
         if (note != composer->notes.items) join_phrases(composer, note - 1, note);
     }
     free((void *)arranger.chosen);

@@ -5,7 +5,8 @@
 enum {
     SHORT_FLIGHT_MS = 420, /* before a long gap, the jump lands on the first beat at least this far on */
     FREE_FLIGHT_MS = 500,  /* or, with no beat in reach, takes this long */
-    REPEAT_MS = 190,       /* one finger is not asked to press twice in less */
+    TWICE_MS = 160,        /* one finger is not asked to press twice in less, */
+    THRICE_MS = 400,       /* nor three times in less than this */
 };
 /* The shortest flight for a move of each size, which bounds how fast the tunnel ever turns. */
 static const int32_t FLIGHT_MS[TUNNEL_ACROSS + 1] = {0, 0, 220, 300, 330};
@@ -21,20 +22,27 @@ static int32_t landing_ms(const Composer *composer, const Note *note)
     return note->end_ms + FREE_FLIGHT_MS;
 }
 
-static int fit_move(const Note *note, int32_t flight_ms, const LevelObject *before)
+static bool tires_a_finger(const Level *level, int32_t time_ms, int move)
 {
-    int last_side = before && before->move > 0 ? 1 : -1, side = note->step > 0 ? 1 : -1,
-        size = abs(note->step);
+    Direction direction = platform_direction(&(LevelObject){.move = (int8_t)move});
+    for (size_t back = 1; back <= MIN(2, level->objects.count); back++) {
+        const LevelObject *earlier = &level->objects.items[level->objects.count - back];
+        if (platform_direction(earlier) != direction) break;
+        if (time_ms - earlier->time_ms < (back == 1 ? TWICE_MS : THRICE_MS)) return true;
+    }
+    return false;
+}
+
+static int fit_move(const Level *level, const Note *note, int32_t flight_ms)
+{
+    int last_side = level->objects.count && LIST_LAST(&level->objects).move > 0 ? 1 : -1;
+    int side = note->step > 0 ? 1 : -1, size = abs(note->step);
     if (size == TUNNEL_ACROSS && (!note->accent || flight_ms < FLIGHT_MS[size])) {
         side = -last_side;
         size = 2;
     }
     while (size > 1 && (!note->accent || flight_ms < FLIGHT_MS[size])) size--;
-    LevelObject wanted = {.move = (int8_t)(side * size)};
-    if (before && note->time_ms - before->time_ms < REPEAT_MS &&
-        platform_direction(&wanted) == platform_direction(before))
-        return -last_side;
-    return side * size;
+    return tires_a_finger(level, note->time_ms, side * size) ? -last_side : side * size;
 }
 
 void place_platforms(Composer *composer)
@@ -43,8 +51,7 @@ void place_platforms(Composer *composer)
     int face = 0;
     LIST_EACH(note, &composer->notes) {
         int32_t land_ms = landing_ms(composer, note);
-        int move =
-            fit_move(note, land_ms - note->end_ms, level->objects.count ? &LIST_LAST(&level->objects) : NULL);
+        int move = fit_move(level, note, land_ms - note->end_ms);
         LIST_PUSH(&level->objects,
                   (LevelObject){OBJECT_PLATFORM, note->time_ms, note->end_ms, land_ms, .face = (int8_t)face,
                                 .move = (int8_t)move, .band = (uint8_t)note->band,

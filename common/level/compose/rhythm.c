@@ -11,8 +11,9 @@ enum {
     FREE_BEAT_MS = 500,
 };
 static const float LEGATO_SHARE = 0.5F, LEGATO_ENERGY = 0.55F, LEGATO_THINNING = 0.7F, BREAK_THINNING = 0.8F;
-static const float BUILD_START = 0.85F, BUILD_END = 1.3F; /* a build's rate, against its section's */
-static const float FREE_TIME_CAUTION = 1.5F;              /* what cannot be counted needs more room */
+static const float SLOWEST_RATE = 0.6F;      /* with less to do than this, a player stops feeling the beat */
+static const float BUILD_START = 0.9F;       /* of its section's rate; a build ends at the peak's */
+static const float FREE_TIME_CAUTION = 1.5F; /* what cannot be counted needs more room */
 static const float WEAKEST_FREE_ONSET = 0.15F;
 
 static float peak_rate(const Composer *composer)
@@ -37,7 +38,8 @@ static float settle_rate(Composer *composer, Phrase *original)
     original->legato = sustained / count >= LEGATO_SHARE && energy < LEGATO_ENERGY;
     float calm = (float)composer->settings->calm_share;
     float thinning = original->legato ? LEGATO_THINNING : original->role == ROLE_BREAK ? BREAK_THINNING : 1;
-    return peak_rate(composer) * (calm + (1 - calm) * energy) * thinning;
+    float peak = peak_rate(composer);
+    return MAX(peak * (calm + (1 - calm) * energy) * thinning, MIN(peak, SLOWEST_RATE));
 }
 
 static float rate_in_bar(const Composer *composer, const Phrase *phrase, const Bar *bar, float rate)
@@ -45,7 +47,7 @@ static float rate_in_bar(const Composer *composer, const Phrase *phrase, const B
     if (phrase->role != ROLE_BUILD) return rate;
     const LevelSection *build = level_section_at(composer->level, bar->start_ms);
     float progress = (float)(bar->end_ms - build->start_ms) / (float)(build->end_ms - build->start_ms);
-    return MIN(peak_rate(composer), rate * (BUILD_START + (BUILD_END - BUILD_START) * progress));
+    return rate * BUILD_START + (peak_rate(composer) - rate * BUILD_START) * progress * progress;
 }
 
 /* The time at the end of a phrase that is left empty: longer after eight bars and at the end of a section. */
@@ -59,11 +61,10 @@ static int32_t breath_ms(const Phrase *phrase, float beat_ms)
 static Note note_of(const SlotSound *sound, Band layer)
 {
     Note note = {.time_ms = sound->time_ms, .end_ms = sound->time_ms, .band = layer, .wish = OBJECT_BLOCK};
-    for (Band band = 0; band < BAND_COUNT; band++) {
-        if (sound->strength[band] > sound->strength[note.band] / (note.band == layer ? 0.6F : 1))
-            note.band = band;
-        note.strength = MAX(note.strength, sound->strength[band]);
-    }
+    for (Band band = 0; band < BAND_COUNT; band++) note.strength = MAX(note.strength, sound->strength[band]);
+    /* A kick or a snare spills into the bands above it, so the lowest strong band names the sound. */
+    for (int band = BAND_HIGH; band >= BAND_LOW; band--)
+        if (sound->strength[band] > 0.75F * note.strength) note.band = (Band)band;
     return note;
 }
 
@@ -74,11 +75,22 @@ typedef struct {
     float mean_salience;
 } Take;
 
+/* Nearly every beat, or every other, or every half, becomes all of them: one note left out feels like a
+ * fault. */
+static int room_in_cycle(int beats, float notes_a_beat)
+{
+    static const float EVEN_RATES[] = {0.5F, 1, 2};
+    for (size_t i = 0; i < COUNT_OF(EVEN_RATES); i++)
+        if (notes_a_beat > 0.84F * EVEN_RATES[i] && notes_a_beat < 1.12F * EVEN_RATES[i])
+            notes_a_beat = EVEN_RATES[i];
+    int room = (int)lroundf(notes_a_beat * (float)beats);
+    return CLAMP(room, 1, UNRANKED);
+}
+
 static Take take_groove(const Groove *groove, float beat_ms, float rate)
 {
     int slots = CYCLE_BARS * groove->bar_slots;
-    Take take = {.room = MAX(1, (int)lroundf(rate * beat_ms / 1000 * (float)slots / SLOTS_PER_BEAT))};
-    take.room = MIN(take.room, UNRANKED);
+    Take take = {.room = room_in_cycle(slots / SLOTS_PER_BEAT, rate * beat_ms / 1000)};
     for (int at = 0; at < slots; at++) {
         if (groove->rank[at] >= take.room) continue;
         take.notes++;
@@ -140,9 +152,7 @@ static const Onset *strongest_with_room(const Composer *composer, const Phrase *
         int32_t time_ms = whole_ms(onset->time);
         if (time_ms > phrase->end_ms - (phrase->bars > 1 ? LONG_BREATH_MS : gap_ms)) break;
         if (onset->strength > (best ? best->strength : WEAKEST_FREE_ONSET) &&
-            has_room(composer->notes.items + first_note, composer->notes.count - first_note, time_ms,
-                     gap_ms) &&
-            !listen_is_silent(composer, time_ms))
+            has_room(composer->notes.items + first_note, composer->notes.count - first_note, time_ms, gap_ms))
             best = onset;
     }
     return best;
@@ -176,7 +186,8 @@ static int compare_notes(const void *a, const void *b)
                                              : first->phrase - second->phrase;
 }
 
-/* Puts the notes in order, and keeps the promises that no single phrase can: the lead-in and the least gap.
+/* Puts the notes in order, and keeps the promises that no single phrase can: the lead-in, the least gap and
+ * nothing in silence.
  */
 static void tidy_notes(Composer *composer)
 {
@@ -188,6 +199,7 @@ static void tidy_notes(Composer *composer)
     size_t kept = 0;
     LIST_EACH(note, &composer->notes) {
         if (note->time_ms < earliest_ms || note->time_ms > composer->level->duration_ms - TAIL_MS) continue;
+        if (listen_is_silent(composer, note->time_ms)) continue;
         if (composer->phrases.items[note->phrase].free_time)
             note->count = kept ? notes[kept - 1].count + 1 : 0;
         earliest_ms = note->time_ms + gap_ms;

@@ -11,10 +11,10 @@
 static const float SLOPES[ROLE_COUNT] = {
     [ROLE_CALM] = 0.09F, [ROLE_STEADY] = 0, [ROLE_BUILD] = 0.17F, [ROLE_DROP] = -0.2F, [ROLE_BREAK] = 0.06F};
 static const float SWELL = 0.07F, WIDEST_HEADING = 0.5F, TUNNEL_SHARE = 0.4F;
-static const float BANK_PER_BEND = 45, STEEPEST_BANK = 0.6F;
+static const float BANK_PER_BEND = 45, STEEPEST_BANK = 0.6F, BARREL_METRES = 4;
 static const float HOMING_METRES = 2e5F; /* draws a very long road back toward the origin */
 /* Over a crest of curvature k, an eye at height h sees the road for sqrt(2h / k) metres. */
-static const float SIGHT_SECONDS = 1.5F, EYE_METRES = 2.5F, OBJECT_METRES = 0.5F;
+static const float SIGHT_SECONDS = 1.65F, EYE_METRES = 2.5F, OBJECT_METRES = 0.5F;
 enum { FULL_WILDNESS_MS = 120000, CORKSCREW_MS = 6000, CORKSCREW_REST_MS = 30000, RUN_OUT_KNOTS = 8 };
 
 typedef struct {
@@ -49,7 +49,10 @@ static Stretch stretch_in(const Composer *composer, const Phrase *phrase, double
     float slope = SLOPES[phrase->role] * (level->mode == MODE_TUNNEL ? TUNNEL_SHARE : 1);
     if (phrase->role != ROLE_BUILD) slope -= SWELL * size * swing;
 
-    float sight = level_speed_at(level, time_ms) * SIGHT_SECONDS;
+    /* A crest comes just before a burst of speed, and must be gentle enough for that. */
+    float sight =
+        fmaxf(level_speed_at(level, time_ms), level_speed_at(level, time_ms + 1000 * SIGHT_SECONDS)) *
+        SIGHT_SECONDS;
     float reach = sqrtf(2 * EYE_METRES) + sqrtf(2 * OBJECT_METRES);
     return (Stretch){.heading = WIDEST_HEADING * size * width * turn * (float)composer->settings->road_bends,
                      .slope = slope * (float)composer->settings->road_hills,
@@ -125,7 +128,10 @@ static void lay_knots(Composer *composer, const Stretch *stretches, size_t count
     for (size_t i = 0; i < count; i++) {
         float bend = i ? (stretches[i].heading - stretches[i - 1].heading) / ROAD_KNOT_METRES : 0;
         float bank = -bank_share * STEEPEST_BANK * tanhf(bend * BANK_PER_BEND / STEEPEST_BANK);
-        LIST_PUSH(&level->knots, (RoadKnot){(int32_t)lround(1000 * x), (int32_t)lround(1000 * y),
+        /* A corkscrew winds round the inside of a barrel, so the road never twists out of sight behind
+         * itself. */
+        LIST_PUSH(&level->knots, (RoadKnot){(int32_t)lround(1000 * (x + BARREL_METRES * sin(twist))),
+                                            (int32_t)lround(1000 * (y + BARREL_METRES * (1 - cos(twist)))),
                                             (int32_t)lround(1000 * (twist + bank))});
         x += (stretches[i].heading - x / HOMING_METRES) * ROAD_KNOT_METRES;
         y += (stretches[i].slope - y / HOMING_METRES) * ROAD_KNOT_METRES;

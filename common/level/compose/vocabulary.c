@@ -25,6 +25,7 @@ static const Pattern TUNNEL[] = {
     {"gallop", "rr.", FROM(EASY), STEADY | BUILD, MID | HIGH, .answers = true},
     {"spiral", "r", FROM(EASY), BUILD, LOW | MID, .answers = false},
     {"ratchet", "rrrl", FROM(EASY), BUILD | DROP, MID | HIGH, .answers = false},
+    {"tumble", "rrl", FROM(EASY), DROP, LOW | MID, .answers = true},
     {"drumroll", "l.r.lrlr", FROM(NORMAL), BUILD, LOW | HIGH, .answers = false},
     {"hook", "Rll.", FROM(NORMAL), STEADY | DROP, MID, .answers = true},
     {"pendulum", "LR", FROM(NORMAL), DROP, LOW, .answers = false},
