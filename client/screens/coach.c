@@ -27,6 +27,11 @@ static const Legend LEGENDS[MODE_COUNT][3] = {
     [MODE_ROAD] = {{SIDEWAYS, "Hold to steer"}, {UPWARD | ONWARD, "Jump"}},
 };
 
+static const char *const MOUSE_LEGENDS[MODE_COUNT] = {
+    [MODE_TUNNEL] = "Or click on the side the arrow points to",
+    [MODE_ROAD] = "Or point to steer, and click to jump",
+};
+
 static KeyNames keys_for(const Screens *screens, unsigned directions)
 {
     KeyNames keys = {0};
@@ -43,6 +48,7 @@ void coach_prepare(Screens *screens)
 {
     Type *type = screens->ui->type;
     const Level *level = screens->view->run.level;
+    type_prepare(type, MOUSE_LEGENDS[level->mode], STYLE_SMALL(THEME_WHITE));
     LIST_EACH(prompt, &level->prompts) type_prepare(type, prompt->text, STYLE_STRONG(THEME_WHITE));
     for (const Legend *legend = LEGENDS[level->mode]; legend < LEGENDS[level->mode] + 3 && legend->label;
          legend++)
@@ -63,7 +69,9 @@ static float legends(Screens *screens, Point at)
         width += type_draw(ui->type, (Point){at.x + width, at.y}, legend->label, STYLE_SMALL(THEME_TEXT)) +
                  LEGEND_GAP;
     }
-    return width - LEGEND_GAP;
+    if (ui->device != UI_MOUSE || !screens->settings->game.mouse) return width - LEGEND_GAP;
+    const char *mouse = MOUSE_LEGENDS[screens->view->run.level->mode];
+    return width + type_draw(ui->type, (Point){at.x + width, at.y}, mouse, STYLE_SMALL(THEME_CYAN));
 }
 
 void coach_draw_controls(Screens *screens, Point centre, float opacity)

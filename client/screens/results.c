@@ -155,6 +155,8 @@ static void run(Screens *screens, void *state)
         offer_offset(screens, results,
                      (Box){timing.x, box_bottom(timing) + WIDGET_GAP, timing.w, WIDGET_HEIGHT});
     Footer footer = page_footer(screens);
+    if (run->results.status.state == SIM_FAILED)
+        footer_remark(&footer, "Misses drain the shield. Try an easier level, or No fail in the settings.");
     footer_hint(&footer, UI_ACCEPT, "Choose");
     if (footer_action(&footer, UI_BACK, "Back")) flow_end_run(screens);
 }

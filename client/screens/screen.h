@@ -45,7 +45,7 @@ struct Screens {
     Image cover;
     int cover_serial;
     uint64_t traced_layout;
-    int64_t deaf_until_us; /* input stamped before this is ignored */
+    bool key_taken; /* by a screen itself: until it is let go, it means nothing to the widgets */
 };
 
 /* The part of the stage that menus fill, between the margins and above the footer. */

@@ -20,19 +20,26 @@ static void finish_pass(Screens *screens)
     if (requests.paste) HUB_POST(screens->hub, REQUEST_PASTE);
 }
 
+static bool is_key_edge(const Event *event)
+{
+    const DeviceInput *input = &event->input;
+    return event->type == NEWS_INPUT && (input->kind == DEVICE_KEY || input->kind == DEVICE_PAD_BUTTON) &&
+           !input->repeat;
+}
+
 static void hear(void *context, const Event *event)
 {
     Screens *screens = context;
+    if (is_key_edge(event)) screens->key_taken = false;
     stack_hear(screens, event);
     flow_follow(screens, event);
     MenuInput input;
     if (!menu_input_from(event, screens->ui->device, &input)) return;
-    if (event->type != NEWS_INPUT || event->input.clock_us >= screens->deaf_until_us) {
+    if (!screens->key_taken || input.ui.device == UI_MOUSE) {
         ui_begin_input(screens->ui, &input.ui);
         stack_run_input(screens);
         finish_pass(screens);
     }
-    screens->traced_layout = 0;
     trace_input(screens, &input.ui);
 }
 

@@ -7,9 +7,6 @@
 #include "client/screens/settings.h"
 #include "client/screens/stack.h"
 
-/* One press also arrives as a character or an arrow, which must not reach the screen beneath. */
-enum { ECHO_US = 5000 };
-
 static const char *const LABELS[ACTION_COUNT] = {"Left",    "Right",        "Up",        "Down",
                                                  "Restart", "Sync earlier", "Sync later"};
 
@@ -39,7 +36,7 @@ static void hear_key(Screens *screens, void *state, const Event *event)
     if (!name) return;
     rebind(screens, *(Action *)state, name);
     stack_close(screens, &screen_rebind);
-    screens->deaf_until_us = event->input.clock_us + ECHO_US;
+    screens->key_taken = true;
 }
 
 static void run_rebind(Screens *screens, void *state)

@@ -157,12 +157,23 @@ static void favourite(Screens *screens, Box box)
     if (ui_activated(ui, state)) song_toggle_favourite(screens, song);
 }
 
-static void remark_on_download(const Footer *footer, const LoadingView *loading)
+static void remark(const Screens *screens, const Footer *footer)
 {
-    if (loading->done_bytes >= loading->total_bytes || loading->whole) return;
-    char text[96];
-    FORMAT(text, "Ready to play; the last %s will follow",
-           format_bytes((double)(loading->total_bytes - loading->done_bytes)).text);
+    static const char *const modes[MODE_COUNT] = {
+        "Tunnel: jump from face to face, one press on each beat",
+        "Road: steer a ship through the sounds, and jump the walls"};
+    static const char *const difficulties[DIFFICULTY_COUNT] = {"Easy: the strong beats only",
+                                                               "Normal: most beats", "Hard: off-beats too",
+                                                               "Expert: nearly every hit you hear"};
+    const LoadingView *loading = &screens->view->loading;
+    const Level *level = screens->view->song.level;
+    char text[96] = "";
+    if (!loading->whole && loading->done_bytes < loading->total_bytes)
+        FORMAT(text, "Ready to play; the last %s will follow",
+               format_bytes((double)(loading->total_bytes - loading->done_bytes)).text);
+    if (ui_has_focus(screens->ui, "Mode")) FORMAT(text, "%s", modes[level->mode]);
+    if (ui_has_focus(screens->ui, "Difficulty")) FORMAT(text, "%s", difficulties[level->difficulty]);
+    if (ui_has_focus(screens->ui, "Preview")) FORMAT(text, "Left, right or a click moves the preview");
     footer_remark(footer, text);
 }
 
@@ -186,10 +197,11 @@ static void run(Screens *screens, void *state)
     favourite(screens, (Box){right - 52, TOP, 52, 52});
     song_art_profile(screens, (Box){PAGE_LEFT, PROFILE_TOP, PAGE_WIDTH, LOWER_TOP - PROFILE_TOP - 20});
     Footer footer = page_footer(screens);
-    remark_on_download(&footer, &screens->view->loading);
+    remark(screens, &footer);
     footer_hint(&footer, UI_ACCEPT, "Choose");
     if (footer_action(&footer, UI_MARK, "Favourite"))
         song_toggle_favourite(screens, &screens->view->song.ref);
+    if (footer_action(&footer, UI_MENU, "Settings")) stack_open(screens, &screen_settings);
     if (footer_action(&footer, UI_BACK, "Back")) flow_leave_song(screens);
 }
 

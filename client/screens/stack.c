@@ -70,6 +70,7 @@ static void arrive(Screens *screens, float direction)
     stack->shown = NULL;
     screens->ui->focus = top->focus;
     screens->ui->enabled = false;
+    screens->traced_layout = 0;
     log_fields(LOG_LEVEL_DEBUG, "screen", "name", top->screen->name, NULL);
     if (top->screen->show) top->screen->show(screens, top->state);
 }
@@ -179,5 +180,4 @@ void stack_draw(Screens *screens)
     ui_ease(screens->ui, &stack->dim, top->screen->dims, 0.03F);
     if (stack->dim > 0.01F) decor_dim(screens->ui, stack->dim);
     if (top != base) draw_slot(screens, top, (Point){0, SLIDE * (1 - come) / 2}, come);
-    
 }

@@ -4,10 +4,11 @@
 #include "client/ui/fingerprint.h"
 #include "common/base/log.h"
 
-void trace_input(const Screens *screens, const UiInput *input)
+void trace_input(Screens *screens, const UiInput *input)
 {
-    if (input->action != UI_POINTER_MOVE)
-        log_fields(LOG_LEVEL_DEBUG, "input", "screen", stack_top(screens)->name, NULL);
+    if (input->action == UI_POINTER_MOVE) return;
+    screens->traced_layout = 0;
+    log_fields(LOG_LEVEL_DEBUG, "input", "screen", stack_top(screens)->name, NULL);
 }
 
 static void trace_target(const Ui *ui, const UiTarget *target)

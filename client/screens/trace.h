@@ -4,7 +4,7 @@
 
 #include "client/screens/screen.h"
 
-void trace_input(const Screens *screens, const UiInput *input);
+void trace_input(Screens *screens, const UiInput *input);
 /* After a frame: each widget's name and place, once they have come to rest after a change or an input. */
 void trace_layout(Screens *screens);
 /* A message that the player is being shown. */

@@ -57,10 +57,18 @@ static void decode(Shaper *shaper, const char *text, size_t bytes)
     hb_buffer_clear_contents(shaper->buffer);
     hb_buffer_add_utf8(shaper->buffer, text, (int)bytes, 0, (int)bytes);
     const hb_glyph_info_t *decoded = hb_buffer_get_glyph_infos(shaper->buffer, &count);
-    chars->count = (int)count;
+    chars->count = 0;
     for (unsigned i = 0; i < count; i++) {
-        chars->codepoints[i] = MAX(decoded[i].codepoint, ' ');
-        chars->bytes[i] = (uint16_t)decoded[i].cluster;
+        uint32_t codepoint = MAX(decoded[i].codepoint, ' ');
+        uint32_t *last = &chars->codepoints[MAX(chars->count - 1, 0)];
+        uint32_t composed = 0;
+        /* A font that has ö may lack the lone accent that macOS's file names spell it with. */
+        if (i > 0 && hb_unicode_compose(hb_unicode_funcs_get_default(), *last, codepoint, &composed)) {
+            *last = composed;
+            continue;
+        }
+        chars->codepoints[chars->count] = codepoint;
+        chars->bytes[chars->count++] = (uint16_t)decoded[i].cluster;
     }
 }
 
