@@ -7,13 +7,14 @@
 
 /* `words` holds a track's words, and its whole title and artist as "=title" and "@artist". Ranking
  * thousands of hits would be slow, so a search asks for the likeliest kind of hit first and stops early.
+ * Without an index of its own, a prefix costs as much as its hits, and the commonest words are short.
  * `spellings` holds each word under itself and under each way of dropping one character: a word and
  * its typo always share one of these. */
 static const char *const migrations[] = {
     "CREATE TABLE tracks (key INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, source INTEGER NOT NULL,"
     "  title TEXT NOT NULL, artist TEXT NOT NULL, album TEXT NOT NULL, duration REAL NOT NULL);"
     "CREATE INDEX tracks_by_name ON tracks (artist COLLATE NOCASE, title COLLATE NOCASE);"
-    "CREATE VIRTUAL TABLE words USING fts5 (text, detail = none, columnsize = 0, prefix = '1 2 3',"
+    "CREATE VIRTUAL TABLE words USING fts5 (text, detail = none, columnsize = 0, prefix = '1 2 3 4 5',"
     "  tokenize = \"ascii tokenchars '=@'\");"
     "CREATE TABLE spellings (spelling TEXT, word TEXT, PRIMARY KEY (spelling, word)) WITHOUT ROWID;"
     "CREATE TABLE files (key INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp TEXT NOT NULL,"
@@ -27,9 +28,11 @@ enum { LONGEST_SPELLED_BYTES = 40, MOST_QUERY_WORDS = 24 };
 
 Database *index_open(const char *path, Error *err)
 {
-    return database_open(
-        &(DatabaseOpts){.path = path, .migrations = migrations, .migration_count = COUNT_OF(migrations)},
-        err);
+    return database_open(&(DatabaseOpts){.path = path,
+                                         .migrations = migrations,
+                                         .setup_sql = "PRAGMA cache_size = -16384",
+                                         .migration_count = COUNT_OF(migrations)},
+                         err);
 }
 
 static Track read_track(const Rows *rows)
@@ -121,6 +124,14 @@ bool index_remove(Database *db, const char *id, Error *err)
     if (!rows_end(&rows, err)) return false;
     return key == 0 || (DATABASE_RUN(db, err, "DELETE FROM words WHERE rowid = ?", sql_int(key)) &&
                         DATABASE_RUN(db, err, "DELETE FROM tracks WHERE key = ?", sql_int(key)));
+}
+
+bool index_compact(Database *db, Error *err)
+{
+    return database_script(db,
+                           "INSERT INTO words (words) VALUES ('optimize');"
+                           "PRAGMA wal_checkpoint(TRUNCATE); PRAGMA shrink_memory",
+                           err);
 }
 
 bool index_get(Database *db, const char *id, Track *out, Error *err)

@@ -17,6 +17,9 @@ Database *index_open(const char *path, Error *err);
 bool index_put(Database *db, const Track *track, Error *err);
 bool index_remove(Database *db, const char *id, Error *err);
 
+/* After many changes, and outside a transaction: makes searches quicker. */
+bool index_compact(Database *db, Error *err);
+
 /* ERROR_NOT_FOUND when it is not there. */
 bool index_get(Database *db, const char *id, Track *out, Error *err);
 

@@ -10,7 +10,8 @@
 #include "server/sources/index.h"
 #include "server/sources/probe.h"
 
-static const int64_t commit_interval_us = 500 * US_PER_MS;
+static const int64_t commit_interval_us = US_PER_SECOND;
+enum { CHANGES_WORTH_COMPACTING = 2000 };
 
 typedef struct {
     Scanner *scanner;
@@ -21,7 +22,7 @@ typedef struct {
     int64_t began_us;
     const char *root;
     dev_t root_device;
-    size_t root_files;
+    size_t root_files, changes;
     LIST(int64_t) present; /* keys in `files` */
     TextList skipped;
 } Scan;
@@ -61,6 +62,7 @@ static bool commit(Scan *scan, bool ok)
 /* Call it before each change. */
 static bool prepare_to_write(Scan *scan)
 {
+    scan->changes++;
     if (scan->in_transaction && clock_now_us() - scan->began_us < commit_interval_us) return true;
     scan->in_transaction = commit(scan, true) && database_begin(scan->db, scan->err);
     scan->began_us = clock_now_us();
@@ -215,6 +217,8 @@ bool scan_run(Scanner *scanner, Error *err)
     bool ok = walk_roots(&scan) && forget_absent_files(&scan);
     ok = commit(&scan, ok || cancel_requested(scanner->cancel));
     probe_stop(&scan.probe);
+    if (ok && scan.changes >= CHANGES_WORTH_COMPACTING && !cancel_requested(scanner->cancel))
+        ok = index_compact(scan.db, err);
     LIST_RELEASE(&scan.present);
 
     if (scan.skipped.count)
