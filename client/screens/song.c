@@ -58,13 +58,22 @@ static void draw_title(Screens *screens, Box box)
                  THEME_TEXT);
     decor_figure(ui, (Point){at.x + 450, at.y}, "MOVES", format_score((int64_t)level->objects.count).text,
                  THEME_TEXT);
-    const char *warning = level->objects.count == 0 ? "This song gives nothing to play."
-                          : level->tempo_bpm <= 0   ? "No steady beat: moves follow the notes."
-                          : song->timeline->confidence < DOUBTFUL_CONFIDENCE
-                              ? "The beat was hard to hear. Check it below."
-                              : "";
-    type_draw(ui->type, (Point){box_right(box), at.y + 30}, warning,
-              STYLE_SMALL(THEME_GOLD, .align = ALIGN_RIGHT, .halo = THEME_NIGHT));
+}
+
+static void draw_warning(Screens *screens, Point right)
+{
+    Ui *ui = screens->ui;
+    const SongView *song = &screens->view->song;
+    const char *text = NULL;
+    if (song->timeline->confidence < DOUBTFUL_CONFIDENCE) text = "The beat was hard to hear. Check it below.";
+    if (song->level->tempo_bpm <= 0) text = "No steady beat: moves follow the notes.";
+    if (song->level->objects.count == 0) text = "This song gives nothing to play.";
+    if (!text) return;
+    float width = type_width(ui->type, text, STYLE_SMALL(THEME_GOLD)) + 62;
+    Box box = {right.x - width, right.y - 19, width, 38};
+    shape_plate(ui->canvas, box, (Plate){.cut = THEME_CONTROL_CUT, .left = THEME_PANEL, .edge = {1, THEME_GOLD}});
+    icon_draw(ui->canvas, ICON_WARNING, (Point){box.x + 24, right.y - 1}, 18, THEME_GOLD);
+    type_draw(ui->type, (Point){box.x + 44, right.y}, text, STYLE_SMALL(THEME_GOLD));
 }
 
 static void choices(Screens *screens, Box box)
@@ -192,7 +201,8 @@ static void run(Screens *screens, void *state)
     float records_left = PAGE_LEFT + LEFT_WIDTH + 24;
     song_art_cover(screens, (Box){PAGE_LEFT + 2, TOP, COVER, COVER});
     draw_title(screens, (Box){PAGE_LEFT + COVER + 36, TOP, PAGE_WIDTH - COVER - 36 - 72, COVER});
-    choices(screens, (Box){PAGE_LEFT, LOWER_TOP, LEFT_WIDTH, PAGE_BOTTOM - LOWER_TOP});
+    draw_warning(screens, (Point){right, PROFILE_TOP - 31});
+choices(screens, (Box){PAGE_LEFT, LOWER_TOP, LEFT_WIDTH, PAGE_BOTTOM - LOWER_TOP});
     records(screens, song, (Box){records_left, LOWER_TOP, right - records_left, PAGE_BOTTOM - LOWER_TOP});
     favourite(screens, (Box){right - 52, TOP, 52, 52});
     song_art_profile(screens, (Box){PAGE_LEFT, PROFILE_TOP, PAGE_WIDTH, LOWER_TOP - PROFILE_TOP - 20});

@@ -12,8 +12,8 @@
 #define THEME_TEXT THEME_HEX(0xf4efff, 1)
 #define THEME_MUTED THEME_HEX(0xb3a6dc, 1)
 #define THEME_NIGHT THEME_HEX(0x07031a, 1)
-#define THEME_PANEL THEME_HEX(0x0d0626, 0.92F)
-#define THEME_CONTROL THEME_HEX(0x20134d, 0.88F)
+#define THEME_PANEL THEME_HEX(0x0d0626, 0.975F)
+#define THEME_CONTROL THEME_HEX(0x1d1147, 0.94F)
 #define THEME_LINE THEME_HEX(0x7a5cdb, 0.55F)
 #define THEME_PINK THEME_HEX(0xff3d9e, 1) /* the focus */
 #define THEME_CYAN THEME_HEX(0x35e6ff, 1) /* what is chosen, and progress */
