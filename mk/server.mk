@@ -2,7 +2,7 @@
 
 KILLS ?= 200
 SOAK_SECONDS ?= 1800
-ENDURANCE = $(PYTHON) -m pytest -q -s --programs $(BUILD) tests/end-to-end/test_endurance.py
+ENDURANCE = $(PYTHON) -m pytest -q -s --programs=$(BUILD) tests/end-to-end/test_endurance.py
 
 .PHONY: kills soak
 

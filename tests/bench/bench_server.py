@@ -116,7 +116,7 @@ def load(url: str, token: str, connections: int, seconds: int) -> Load:
 
 
 def time_uploads(server: Server, songs: list[Path]) -> tuple[list[str], list[float]]:
-    """An upload is analysed only once it is whole, so this is the worst case of the wait after a last byte."""
+    """An upload is analysed only once it is whole, so this is the longest wait after a last byte."""
     paths, waits_ms = [], []
     for song in songs:
         time.sleep(1.2)  # as for a person's next song: the spare child has started

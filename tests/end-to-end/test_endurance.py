@@ -74,9 +74,7 @@ def test_kills_at_random_moments_lose_nothing_that_was_acknowledged(archive_daem
             time.sleep(chance.uniform(0, 0.15))
             daemon.kill()
         ledger.check(daemon.start())
-    print(
-        f"\n{KILLS} kills: {ledger.acknowledged} songs and {len(ledger.deleted)} deletions acknowledged, none lost"
-    )
+    print(f"\n{KILLS} kills: none of {ledger.acknowledged} songs and {len(ledger.deleted)} deletions lost")
 
 
 def use_a_song(daemon, song, chance):
@@ -138,7 +136,5 @@ def test_a_mixed_load_with_faults_ends_flat_and_with_no_wrong_reply(archive_daem
         map(statistics.median, zip(*part, strict=True))
         for part in (samples[-3 * quarter :][:quarter], samples[-quarter:])
     )
-    print(
-        f"\n{uses} uses; memory {early_mb:.1f} MB, then {late_mb:.1f}; descriptors {early_fds}, then {late_fds}"
-    )
+    print(f"\n{uses} uses; {early_mb:.1f} MB, then {late_mb:.1f}; {early_fds} descriptors, then {late_fds}")
     assert late_mb <= early_mb * 1.1 and late_fds <= early_fds + 4

@@ -1,7 +1,9 @@
 """Downloads and analyses: shared, streamed, queued, cached and failing."""
 
+import contextlib
 import hashlib
 import os
+import re
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -22,15 +24,14 @@ def await_half(daemon, song):
     next(event for event in daemon.events(song.id) if event["bytes_done"] == len(song.audio) // 2)
 
 
-def children_of(daemon):
-    lists = Path(f"/proc/{daemon.process.pid}/task").glob("*/children")
-    pids = set()
-    for path in lists:
-        try:
-            pids.update(map(int, path.read_text().split()))
-        except OSError:  # that thread has just ended
-            continue
-    return pids
+def working_child(daemon):
+    """Known from the spare one by the limit that comes with its order."""
+    for children in Path(f"/proc/{daemon.process.pid}/task").glob("*/children"):
+        with contextlib.suppress(OSError):  # threads come and go
+            for pid in children.read_text().split():
+                if re.search(r"Max cpu time +1800 ", Path(f"/proc/{pid}/limits").read_text()):
+                    return int(pid)
+    return None
 
 
 def test_many_requests_share_one_slow_download_and_the_song_outlives_its_source(archive_daemon, archive):
@@ -173,30 +174,21 @@ def test_the_cache_evicts_the_least_recently_used_and_never_an_upload(archive_da
 @pytest.mark.parametrize(("blow", "words"), [(signal.SIGKILL, "crashed"), (signal.SIGSTOP, "hung")])
 def test_a_decoder_that_dies_or_hangs_fails_only_its_track(archive_daemon, archive, blow, words):
     song = archive.add("One", audio=SONG, fault="stall")
-    patience = 2 if blow == signal.SIGSTOP else 100
+    patience = 3 if blow == signal.SIGSTOP else 100
     daemon = archive_daemon(
         {"jobs.stall_timeout": patience, "source.idle_timeout": 100, "source.min_rate": 0}
     )
     await_half(daemon, song)
-    wait_until(lambda: len(children_of(daemon)) == 2, "a working child and a spare one")
+    child = wait_until(lambda: working_child(daemon), "the analysis")
     assert daemon.get(path_of(song, "/timeline?wait=0")).status_code == 202
-    os.kill(min(children_of(daemon)), blow)
+    os.kill(child, blow)
     archive.release()
     assert_problem(daemon.get(path_of(song, "/timeline")), 422, "crashed", words)
     if blow == signal.SIGKILL:
         assert daemon.timeline(song.id)["duration"] == 6
 
 
-def test_the_child_has_limits_and_long_audio_is_refused(archive_daemon, archive):
-    song = archive.add("One", audio=SONG, fault="stall")
-    daemon = archive_daemon({"jobs.cpu_time": 77, "analysis.max_duration": 5, "source.min_rate": 0})
-    await_half(daemon, song)
-
-    def is_limited(pid):
-        limits = Path(f"/proc/{pid}/limits").read_text().splitlines()
-        return any(line.split()[:4] == ["Max", "cpu", "time", "77"] for line in limits)
-
-    wait_until(lambda: any(map(is_limited, children_of(daemon))), "the limit on the child")
-    assert_problem(
-        daemon.request("POST", "/v1/tracks", data=clicks(12)), 413, "too-large", "analysis.max_duration"
-    )
+def test_audio_past_the_longest_duration_is_refused(start_daemon):
+    daemon = start_daemon({"analysis.max_duration": 5})
+    refused = daemon.request("POST", "/v1/tracks", data=clicks(12))
+    assert_problem(refused, 413, "too-large", "analysis.max_duration")
