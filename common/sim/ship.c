@@ -8,7 +8,8 @@ enum { RAIL_EASING_PER_S = 40, LEFT = 1 << DIRECTION_LEFT, RIGHT = 1 << DIRECTIO
 void ship_input(Ship *ship, const Rules *rules, LoggedInput input)
 {
     if (input.kind == INPUT_STEER) {
-        ship->steer_um = input.value * rules->reach_mm * (1000 / INPUT_STEER_LIMIT);
+        /* A knock on the desk must not pull the ship out of a lane that a key is holding. */
+        if (!ship->held) ship->steer_um = input.value * rules->reach_mm * (1000 / INPUT_STEER_LIMIT);
     } else if (input.value == DIRECTION_LEFT || input.value == DIRECTION_RIGHT) {
         /* With both down the later one wins, so fingers may overlap. */
         unsigned key = 1U << input.value;

@@ -117,8 +117,9 @@ static void steering_on_the_beat_itself_still_collects(void **state)
     (void)state;
     Scene scene = scene_at(OBJECT_BLOCK);
     assert_int_equal(try_press(&scene, -200, DIRECTION_LEFT).grade, GRADE_PERFECT);
-    assert_int_equal(try_press(&scene, 0, DIRECTION_LEFT).grade, GRADE_GREAT);
-    assert_int_equal(try_press(&scene, 100, DIRECTION_LEFT).grade, GRADE_MISS);
+    assert_int_equal(try_press(&scene, 0, DIRECTION_LEFT).grade, GRADE_PERFECT);
+    assert_int_equal(try_press(&scene, 40, DIRECTION_LEFT).grade, GRADE_GREAT);
+    assert_int_equal(try_press(&scene, 110, DIRECTION_LEFT).grade, GRADE_MISS);
     assert_int_equal(try_press(&scene, -200, DIRECTION_RIGHT).grade, GRADE_MISS);
     scene_release(&scene);
 }
@@ -133,6 +134,7 @@ static void keys_pick_lanes_and_a_stick_picks_any_place(void **state)
         double x;
     } steps[] = {{INPUT_PRESS, DIRECTION_LEFT, -2.1},
                  {INPUT_PRESS, DIRECTION_RIGHT, 2.1},
+                 {INPUT_STEER, 0, 2.1},
                  {INPUT_RELEASE, DIRECTION_RIGHT, -2.1},
                  {INPUT_RELEASE, DIRECTION_LEFT, 0},
                  {INPUT_STEER, 500, 1.4},
