@@ -2,6 +2,8 @@
 
 #include <cglm/struct/cam.h>
 
+#include "client/render/terrain.h"
+
 #define NEAR_METRES 0.3f
 #define FAR_METRES 3000.0f
 
@@ -31,16 +33,17 @@ static float rush_of(const Scene *scene, const SimPose *trailing)
 static Basis road_view(const Scene *scene, const SimPose *trailing, float rush)
 {
     const VideoSettings *video = scene->video;
-    float back = (8.8f - 0.3f * rush) * (float)video->camera_distance;
+    float back = (9.7f - 0.5f * rush) * (float)video->camera_distance;
     float height = 4.5f * (float)video->camera_height + 0.7f * trailing->y;
     Basis here = scene_frame(scene, scene->distance), behind = scene_frame(scene, scene->distance - back);
     Basis ahead = scene_frame(scene, scene->distance + 22);
     behind.right = here.right;
     behind.up = here.up;
     vec3s eye = basis_point(&behind, 0.4f * trailing->x, height, 0);
-    vec3s aim =
-        vec_step(vec_step(ahead.origin, here.right, 0.25f * trailing->x), here.up, 0.2f + 0.6f * trailing->y);
-    return basis_looking(eye, aim, video->spin ? here.up : vec(0, 1, 0));
+    eye.y = MAX(eye.y, behind.origin.y + 1 - TERRAIN_DEPTH_METRES); /* when the road is upside down */
+    vec3s aim = vec_step(vec_step(ahead.origin, here.right, 0.25f * trailing->x), here.up,
+                         0.35f + 0.7f * trailing->y);
+    return basis_looking(eye, aim, here.up);
 }
 
 static Basis tunnel_view(const Scene *scene, float rush)
@@ -78,7 +81,7 @@ static Basis sky_of(const Scene *scene)
     for (int i = 0; i < 4; i++)
         far = glms_vec3_add(far, scene_frame(scene, scene->distance + 90 + 50 * i).origin);
     float slope = far.y / -far.z;
-    return basis_looking(vec(0, 0, 0), vec(0.7f * far.x / -far.z, slope * 0.88f, -1), vec(0, 1, 0));
+    return basis_looking(vec(0, 0, 0), vec(0.7f * far.x / -far.z, slope * 0.94f, -1), vec(0, 1, 0));
 }
 
 void camera_place(Scene *scene, float aspect)

@@ -117,6 +117,7 @@ static void add_motes(const Scene *scene)
         float ahead = (float)((double)mote - scene->distance), angle = TURN * scatter(mote, 0);
         float radius = 6 + 6 * scatter(mote, 1), x = 1.3f * radius * cosf(angle),
               y = 1.5f + 0.8f * radius * sinf(angle);
+        if (y > 0 && fabsf(x) < 8) continue; /* against the sun they look like scratches */
         float gain = ease(REACH_METRES - 5, 4, ahead) * ease(-3, 2, ahead) * mix(0.6f, 1, rush);
         Basis frame = scene_upright(scene, (double)mote);
         shapes_line(scene->outside, basis_point(&frame, x, y, 0), basis_point(&frame, x, y, length),

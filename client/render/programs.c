@@ -82,7 +82,7 @@ void programs_set_scene(const Programs *programs, const Scene *scene)
         .horizon = {palette->horizon, (float)video->terrain_roughness},
         .sun_top = {palette->sun_top, scene->pulse * scene->mood.low},
         .sun_bottom = {palette->sun_bottom, scene->air.heat},
-        .ground = {palette->ground, 0},
+        .ground = {palette->ground, scene_is(scene, MODE_TUNNEL) ? 0.55f : 1},
         .secondary = {palette->secondary, (float)video->valley_width},
     };
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, programs->uniforms);

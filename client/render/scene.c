@@ -19,7 +19,7 @@ Scene scene_of_play(const RenderPlay *play, const VideoSettings *video)
                    .exposure = (float)video->exposure};
     RoadFrame here = road_frame_at(level, scene.distance);
     road_frame_point(&here, 0, 0, scene.origin);
-    if (level->mode == MODE_TUNNEL && video->spin) scene.twist = -scene.pose.turn;
+    if (level->mode == MODE_TUNNEL) scene.twist = -scene.pose.turn;
     return scene;
 }
 
@@ -32,6 +32,21 @@ Scene scene_of_backdrop(double clock_s, const VideoSettings *video)
                    .air = {.palette = palette_make(heat, 0, video), .heat = heat},
                    .mood = {.low = 0.4f + 0.3f * wave(clock_s, 6), .intensity = 0.6f},
                    .exposure = (float)video->exposure};
+}
+
+Scene scene_of_ghost(const Scene *scene)
+{
+    Scene haunted = *scene;
+    haunted.sim = scene->ghost;
+    haunted.pose = sim_pose(scene->ghost, scene->now_ms);
+    if (scene_is(scene, MODE_TUNNEL)) {
+        /* Every run flies the same splines, so here it goes alongside. */
+        haunted.pose.x += 0.85f * cosf(haunted.pose.angle);
+        haunted.pose.y += 0.85f * sinf(haunted.pose.angle);
+    }
+    haunted.hologram =
+        mix(0.15f, 0.5f, ease(0, 1, hypotf(haunted.pose.x - scene->pose.x, haunted.pose.y - scene->pose.y)));
+    return haunted;
 }
 
 static vec3s vec_of(const float components[3])
@@ -52,7 +67,8 @@ Basis scene_frame(const Scene *scene, double distance)
                        (float)(frame.centre[1] - scene->origin[1]),
                        (float)(frame.centre[2] - scene->origin[2])),
                    vec_of(frame.right), vec_of(frame.up), vec_of(frame.tangent)};
-    return basis_rolled(basis, scene->twist);
+    /* An upright camera over a rolling road would swap left and right, so the road is drawn level instead. */
+    return basis_rolled(basis, scene->video->spin ? scene->twist : -frame.roll);
 }
 
 Basis scene_frame_at(const Scene *scene, double song_ms)
@@ -91,6 +107,13 @@ bool scene_object_hit(const Scene *scene, size_t object)
            outcome.judged_ms <= scene->now_ms;
 }
 
+Rgb scene_player_colour(const Scene *scene)
+{
+    if (scene->hologram > 0) return rgb_scale(WHITE, scene->hologram);
+    Rgb colour = rgb_mix((Rgb){0.25f, 0.7f, 1}, scene->air.palette.bonus, scene->pose.boost);
+    return rgb_mix(colour, scene->air.palette.hazard, scene->pose.stumble);
+}
+
 void scene_facet(const Scene *scene, const vec3s *corners, int count, Rgb colour)
 {
     const Basis *camera = &scene->camera.basis;
@@ -103,9 +126,14 @@ void scene_facet(const Scene *scene, const vec3s *corners, int count, Rgb colour
     float key = 0.62f * glms_vec3_dot(normal, camera->up) - 0.55f * side -
                 0.56f * glms_vec3_dot(normal, camera->forward);
     float rim = (1 - fabsf(facing)) * (1 - fabsf(facing));
+    if (scene->hologram > 0) {
+        shapes_fill(scene->lights, corners, count,
+                    paint((Rgb){0.7f, 0.8f, 1}, scene->hologram * (0.12f + 0.3f * rim), 0));
+        return;
+    }
     Rgb lit = rgb_scale(colour, 0.28f + 0.78f * MAX(key, 0));
-    lit = rgb_add(lit, scene->air.palette.horizon, 0.3f * rim);
-    lit = rgb_add(lit, scene->air.palette.primary, 0.16f * MAX(side, 0));
+    lit = rgb_add(lit, scene->air.palette.horizon, 0.2f * rim);
+    lit = rgb_add(lit, scene->air.palette.primary, 0.12f * MAX(side, 0));
     shapes_fill(scene->solids, corners, count, (Paint){lit, 1});
 }
 

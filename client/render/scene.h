@@ -32,6 +32,8 @@ typedef struct {
     float pulse, impact; /* see atmosphere.h; the pulse is scaled by its setting */
     float exposure;      /* scales every colour */
 
+    float hologram; /* above 0, lit faces are drawn as light of this strength: see scene_of_ghost */
+
     Camera camera;
     Basis sky; /* forward is the horizon under the sun */
 
@@ -42,6 +44,9 @@ typedef struct {
 /* Everything but the camera, the sky and the shapes. */
 Scene scene_of_play(const RenderPlay *play, const VideoSettings *video);
 Scene scene_of_backdrop(double clock_s, const VideoSettings *video);
+/* The same scene with the ghost as its player, drawn see-through, and fainter the nearer it is to the real
+ * one. */
+Scene scene_of_ghost(const Scene *scene);
 
 static inline bool scene_is(const Scene *scene, LevelMode mode)
 {
@@ -74,6 +79,9 @@ typedef struct {
 ObjectRange scene_objects(const Scene *scene);
 /* Whether the player has already hit this object at the moment shown. */
 bool scene_object_hit(const Scene *scene, size_t object);
+
+/* The light on the ship or runner: ice blue, but for a boost or a stumble. */
+Rgb scene_player_colour(const Scene *scene);
 
 /* An opaque face, lit by the sky. */
 void scene_facet(const Scene *scene, const vec3s *corners, int count, Rgb colour);

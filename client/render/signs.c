@@ -7,6 +7,15 @@ Basis sign_basis(const Scene *scene, vec3s at, float size)
     return sign;
 }
 
+float sign_size(const Scene *scene, double distance)
+{
+    const Level *level = scene->level;
+    float bar_ms = level->tempo_bpm > 0 ? (float)(60000 * level->meter / level->tempo_bpm) : 0;
+    float notice_ms = MAX(bar_ms, 2000), lead_ms = (float)(level_time_at(level, distance) - scene->now_ms);
+    float size = 0.4f + 0.024f * MAX((float)(distance - scene->distance), 0);
+    return size * ease(notice_ms + 500, notice_ms + 200, lead_ms) * scene_presence(scene, distance);
+}
+
 enum { ARROW_CORNERS = 7 };
 
 /* The head's three corners, then the shaft's four, going round. `rim` widens it on every side. */
@@ -28,15 +37,16 @@ void sign_arrow(const Scene *scene, const Basis *sign, Direction direction, Rgb 
 {
     static const float turns[DIRECTION_COUNT] = {
         [DIRECTION_LEFT] = 0.25f, [DIRECTION_RIGHT] = -0.25f, [DIRECTION_UP] = 0, [DIRECTION_DOWN] = 0.5f};
+    float size = glms_vec3_norm(sign->up);
+    if (size <= 0) return;
     Basis turned = basis_rolled(*sign, TURN * turns[direction]);
-    float cover = MIN(gain, 1);
+
     vec3s corners[ARROW_CORNERS];
     arrow_outline(&turned, 0.2f, corners);
-    fill_arrow(scene->lights, corners, (Paint){.cover = 0.8f * cover});
+    fill_arrow(scene->lights, corners, (Paint){.cover = 0.8f});
     arrow_outline(&turned, 0, corners);
-    fill_arrow(scene->lights, corners, paint(colour, 0.8f * gain, cover));
-    shapes_loop(scene->lights, corners, ARROW_CORNERS,
-                neon(colour, 0.9f * gain, 0.045f * glms_vec3_norm(sign->up)));
+    fill_arrow(scene->lights, corners, paint(colour, 0.8f * gain, 1));
+    shapes_loop(scene->lights, corners, ARROW_CORNERS, neon(colour, 0.9f * gain, 0.045f * size));
 }
 
 void sign_cross(const Scene *scene, const Basis *sign, Pen pen)

@@ -7,6 +7,9 @@
 Basis sign_basis(const Scene *scene, vec3s at, float size);
 /* Press this control: a solid arrow with a dark rim, about two units long. */
 void sign_arrow(const Scene *scene, const Basis *sign, Direction direction, Rgb colour, float gain);
+/* The size of a sign at that distance along the road. It keeps its size on the screen, since at speed a bar
+ * ahead is a long way off, and shrinks to nothing once it is well beyond a bar. */
+float sign_size(const Scene *scene, double distance);
 /* Keep out: a cross in the plane of right and up, two units wide. */
 void sign_cross(const Scene *scene, const Basis *sign, Pen pen);
 /* This way: a chevron that points along `up`. */

@@ -56,10 +56,10 @@ void sky_release(Sky *sky)
 
 Sun sky_sun(const Scene *scene)
 {
-    float radius = mix(0.13f, 0.2f, scene->air.heat), rise = mix(0.45f, 0.6f, scene->air.heat);
+    float radius = mix(0.125f, 0.18f, scene->air.heat), rise = mix(0.45f, 0.55f, scene->air.heat);
     /* Round a tunnel it must be larger, to show beyond the dark core that the platforms are read against. */
     if (scene_is(scene, MODE_TUNNEL)) {
-        radius += 0.1f;
+        radius += 0.085f;
         rise -= 0.25f;
     }
     return (Sun){basis_pitched(scene->sky, radius * rise).forward, radius};

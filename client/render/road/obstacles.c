@@ -16,8 +16,8 @@ static void add_barrier(const Scene *scene, double distance, float height)
                      basis_point(&frame, reach, height, 0), basis_point(&frame, -reach, height, 0)};
     /* It thins out as it nears: what follows shows through, and no large red area sweeps the screen. */
     float body = presence * mix(0.3f, 1, ease(3, 22, (float)(distance - scene->distance)));
-    shapes_gradient(scene->lights, face, paint(colour, 0.42f * body, 0.75f * body),
-                    paint(colour, 0.16f * body, 0.5f * body));
+    shapes_gradient(scene->lights, face, paint(colour, 0.6f * body, 0.9f * body),
+                    paint(colour, 0.22f * body, 0.8f * body));
     shapes_loop(scene->lights, face, 4, neon(colour, 1.45f * presence, 0.045f));
     vec3s teeth[2 * STRIPES + 1];
     for (int i = 0; i <= 2 * STRIPES; i++)
@@ -31,14 +31,12 @@ void obstacle_add_wall(const Scene *scene, const Piece *piece)
                 (float)piece->object->height_mm / 1000);
     if (piece->presence <= 0) return;
     road_add_crossing(scene, piece->distance, neon(WHITE, 1.1f, 0.04f));
-    /* The signs keep their size on the screen, since at speed a bar ahead is a long way off. */
     Basis line = scene_frame(scene, piece->distance);
-    float size = 0.4f + 0.026f * MAX((float)(piece->distance - scene->distance), 0);
+    float size = sign_size(scene, piece->distance);
     for (int side = -1; side <= 1; side += 2) {
         vec3s at = basis_point(&line, (float)side * (road_half_width(scene) + 1.4f * size), 1.2f * size, 0);
         Basis sign = sign_basis(scene, at, size);
-        sign_arrow(scene, &sign, DIRECTION_UP, WHITE,
-                   piece->presence * ease(4200, 3400, (float)(piece->object->time_ms - scene->now_ms)));
+        sign_arrow(scene, &sign, DIRECTION_UP, WHITE, 1);
     }
 }
 
@@ -64,13 +62,13 @@ static void add_safe_lane(const Scene *scene, const Piece *piece)
 
 void obstacle_add_rotor(const Scene *scene, const Piece *piece)
 {
-    enum { STEPS = 28 };
+    enum { STEPS = 26 };
     if (piece->presence <= 0) return;
     RotorPose pose = rotor_pose(scene->level, piece->object, scene->now_ms);
     Basis hub = basis_moved(scene_frame(scene, piece->distance), 0, pose.hub_y, 0);
     Rgb colour = scene->air.palette.hazard;
     float ahead = (float)(piece->distance - scene->distance),
-          body = piece->presence * mix(0.15f, 1, ease(4, 30, ahead));
+          body = piece->presence * mix(0.15f, 1, ease(0, 30, ahead));
     float gain = piece->presence * mix(0.6f, 1, ease(0, 12, ahead));
     vec3s outline[STEPS + 2] = {hub.origin};
     for (int i = 0; i <= STEPS; i++) {
@@ -78,12 +76,10 @@ void obstacle_add_rotor(const Scene *scene, const Piece *piece)
         outline[i + 1] = rotor_point(&hub, angle, pose.radius * (i % 2 ? 0.9f : 1));
         if (i > 0)
             shapes_gradient(scene->lights, (vec3s[]){hub.origin, hub.origin, outline[i], outline[i + 1]},
-                            paint(colour, 0.04f * body, 0.85f * body),
-                            paint(colour, 0.2f * body, 0.85f * body));
+                            paint(colour, 0.05f * body, 0.9f * body),
+                            paint(colour, ((i - 1) / 2 % 2 ? 0.14f : 0.75f * body) * body, 0.9f * body));
     }
-    for (int i = 4; i < STEPS; i += 4)
-        shapes_line(scene->lights, outline[i + 1], hub.origin, tailed(neon(colour, gain, 0.03f)));
-    shapes_loop(scene->lights, outline, STEPS + 2, neon(colour, 1.4f * gain, 0.045f));
+    shapes_loop(scene->lights, outline, STEPS + 2, neon(colour, 1.4f * gain, 0.045f + 0.001f * ahead));
     shapes_ring(scene->lights, &hub, 0.45f, 12, neon(colour, 1.4f * gain, 0.04f));
     add_safe_lane(scene, piece);
 }

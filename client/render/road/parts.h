@@ -36,5 +36,5 @@ void obstacle_add_wall(const Scene *scene, const Piece *piece);
 void obstacle_add_rotor(const Scene *scene, const Piece *piece);
 void obstacle_add_wheel(const Scene *scene, const Piece *piece);
 
-/* ship.c: the player, and the ghost if there is one. */
+/* ship.c: the player. */
 void ship_add(const Scene *scene);

@@ -106,9 +106,9 @@ void pickup_add_ramp(const Scene *scene, const Piece *piece)
                       lip.up};
         sign_chevron(scene, &mark, reach * 0.6f, 0.35f, neon(colour, piece->presence, 0.04f));
     }
-    float size = 0.4f + 0.02f * MAX((float)(piece->distance - scene->distance), 0);
+    float size = sign_size(scene, piece->distance);
     Basis sign = sign_basis(scene, basis_point(&lip, 0, rise + 1.6f * size, 0), size);
-    if (!piece->hit) sign_arrow(scene, &sign, DIRECTION_UP, colour, piece->presence);
+    if (!piece->hit) sign_arrow(scene, &sign, DIRECTION_UP, colour, 1);
 }
 
 static Basis rail_frame(const Scene *scene, const LevelObject *path, int32_t song_ms)
@@ -170,7 +170,7 @@ void pickup_add_boost(const Scene *scene, const Piece *piece)
     }
     if (piece->hit) return;
     /* A lightning bolt, in two halves so that each is convex. */
-    float size = (0.8f + 0.02f * MAX((float)(piece->distance - scene->distance), 0)) * piece->presence;
+    float size = 0.5f * piece->presence + sign_size(scene, piece->distance);
     Basis sign = basis_scaled(basis_moved(piece->frame, 0, 0.25f + size, 0), size);
     const float bolt[6][2] = {{0.3f, 1},   {-0.55f, -0.15f}, {-0.05f, -0.15f},
                               {-0.3f, -1}, {0.55f, 0.2f},    {0.05f, 0.2f}};

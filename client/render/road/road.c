@@ -114,4 +114,7 @@ void road_add(const Scene *scene, Surface *surface)
     add_markers(scene);
     add_objects(scene);
     ship_add(scene);
+    if (!scene->ghost) return;
+    Scene haunted = scene_of_ghost(scene);
+    ship_add(&haunted);
 }

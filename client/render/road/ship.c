@@ -1,7 +1,7 @@
 #include "client/render/road/parts.h"
 
 #define HOVER_METRES 0.3f
-#define SHIP_SCALE 0.95f
+#define SHIP_SCALE 1.0f
 
 /* The right half of the hull; the left is its mirror. */
 enum {
@@ -59,31 +59,33 @@ static const struct {
 } plates[] = {
     {PEARL, {NOSE, CHEEK, BROW}},
     {PEARL, {CHEEK, CANOPY_SIDE, BROW}},
-    {PEARL, {CHEEK, SHOULDER, CANOPY_SIDE}},
+    {PEARL, {CANOPY_SIDE, TAIL, NAPE}},
+    {PEARL, {CANOPY_SIDE, FIN_HEEL, TAIL}},
     {CANOPY, {BROW, CANOPY_SIDE, CROWN}},
     {CANOPY, {CROWN, CANOPY_SIDE, NAPE}},
+    {GRAPHITE, {CHEEK, SHOULDER, CANOPY_SIDE}},
     {GRAPHITE, {CANOPY_SIDE, SHOULDER, HIP}},
-    {PEARL, {CANOPY_SIDE, HIP, NAPE}},
-    {GRAPHITE, {NAPE, HIP, TAIL}},
+    {GRAPHITE, {CANOPY_SIDE, HIP, FIN_HEEL}},
     {GRAPHITE, {TAIL, HIP, KEEL}},
     {GRAPHITE, {HIP, STERN, KEEL}},
     {GRAPHITE, {NOSE, KEEL, STERN}},
     {GRAPHITE, {HIP, WING_BACK, STERN}},
-    {PEARL, {SHOULDER, STRIPE_FRONT, HIP}},
+    {GRAPHITE, {SHOULDER, STRIPE_FRONT, HIP}},
     {GRAPHITE, {HIP, STRIPE_FRONT, STRIPE_BACK}},
-    {LIVERY, {STRIPE_FRONT, WING_FRONT, STRIPE_BACK}},
-    {LIVERY, {STRIPE_BACK, WING_FRONT, WING_BACK}},
-    {PEARL, {WING_FRONT, WINGLET_TOP, WING_BACK}},
+    {PEARL, {STRIPE_FRONT, WING_FRONT, STRIPE_BACK}},
+    {PEARL, {STRIPE_BACK, WING_FRONT, WING_BACK}},
+    {LIVERY, {WING_FRONT, WINGLET_TOP, WING_BACK}},
     {LIVERY, {FIN_FOOT, FIN_TOP, FIN_HEEL}},
     {LIVERY, {FIN_HEEL, FIN_TOP, FIN_TIP}},
 };
 
 static const int outline[] = {NOSE, CHEEK, SHOULDER, WING_FRONT, WINGLET_TOP, WING_BACK, HIP, TAIL};
 
-static Basis ship_basis(const Scene *scene, const Sim *sim, double song_ms)
+static Basis ship_basis(const Scene *scene)
 {
+    double song_ms = scene->now_ms;
     enum { LOOK_BACK_MS = 110 };
-    SimPose pose = sim_pose(sim, song_ms), before = sim_pose(sim, song_ms - LOOK_BACK_MS);
+    SimPose pose = scene->pose, before = sim_pose(scene->sim, song_ms - LOOK_BACK_MS);
     /* From the ground covered, which unlike the speed does not jump at a key press. */
     float climb = (pose.y - before.y) * 1000 / LOOK_BACK_MS, lean = tanhf(0.55f * (pose.x - before.x));
     float wobble = pose.stumble * wave(song_ms, 190);
@@ -122,32 +124,28 @@ static void add_engine(const Scene *scene, const Basis *ship, float side, Rgb fl
     shapes_dot(scene->lights, mouth, haze(flame, 0.9f, 0.3f));
 }
 
-static void add_trail(const Scene *scene, const Sim *sim, float side, Pen pen)
+static void add_trail(const Scene *scene, vec3s start, Pen pen)
 {
     enum { JOINTS = 14, STEP_MS = 14 };
-    const float *tip = points[WINGLET_TOP];
-    Basis ship = ship_basis(scene, sim, scene->now_ms);
-    vec3s start = basis_point(&ship, side * tip[0], tip[1], tip[2]), trail[JOINTS];
-    SimPose now = sim_pose(sim, scene->now_ms);
-    Basis here = basis_moved(scene_frame(scene, scene->distance), now.x, now.y, 0);
+    vec3s trail[JOINTS];
+    Basis here = basis_moved(scene_frame(scene, scene->distance), scene->pose.x, scene->pose.y, 0);
     for (int i = 0; i < JOINTS; i++) {
-        SimPose pose = sim_pose(sim, scene->now_ms - i * STEP_MS);
+        SimPose pose = sim_pose(scene->sim, scene->now_ms - i * STEP_MS);
         Basis then = scene_frame_at(scene, scene->now_ms - i * STEP_MS);
         trail[i] = glms_vec3_add(start, glms_vec3_sub(basis_point(&then, pose.x, pose.y, 0), here.origin));
     }
     shapes_path(scene->lights, trail, JOINTS, tailed(pen));
 }
 
-static void add_player(const Scene *scene)
+void ship_add(const Scene *scene)
 {
-    const Palette *palette = &scene->air.palette;
-    Rgb trim = rgb_mix(rgb_mix(palette->primary, palette->bonus, scene->pose.boost), palette->hazard,
-                       scene->pose.stumble);
-    const Rgb finishes[] = {[PEARL] = {0.5f, 0.54f, 0.74f},
-                            [GRAPHITE] = {0.2f, 0.21f, 0.32f},
-                            [LIVERY] = trim,
-                            [CANOPY] = {0.04f, 0.3f, 0.6f}};
-    Basis ship = ship_basis(scene, scene->sim, scene->now_ms);
+
+    Rgb trim = scene_player_colour(scene);
+    const Rgb finishes[] = {[PEARL] = {0.74f, 0.8f, 0.98f},
+                            [GRAPHITE] = {0.11f, 0.13f, 0.3f},
+                            [LIVERY] = scene->air.palette.primary,
+                            [CANOPY] = {0.02f, 0.45f, 0.95f}};
+    Basis ship = ship_basis(scene);
     /* The pool of light stays on the road, and so shows the lane during a jump. */
     Basis floor = basis_moved(scene_frame(scene, scene->distance), scene->pose.x, 0.06f, -0.2f);
     shapes_pool(scene->lights, &floor, 1.8f, 2.4f, paint(trim, 0.4f, 0));
@@ -159,30 +157,8 @@ static void add_player(const Scene *scene)
             scene_facet(scene, (vec3s[]){placed[corners[0]], placed[corners[1]], placed[corners[2]]}, 3,
                         finishes[plates[i].finish]);
         }
-        add_outline(scene, placed, neon(trim, 0.8f, 0.011f));
-        add_engine(scene, &ship, (float)side,
-                   rgb_mix((Rgb){0.15f, 0.6f, 1}, palette->bonus, scene->pose.boost));
-        add_trail(scene, scene->sim, (float)side, neon(trim, 1.4f, 0.025f));
+        add_outline(scene, placed, neon(trim, 1, 0.011f));
+        add_engine(scene, &ship, (float)side, trim);
+        add_trail(scene, placed[WINGLET_TOP], neon(trim, 1.2f, 0.018f));
     }
-}
-
-/* Only an outline, which fades as it merges with the player. */
-static void add_ghost(const Scene *scene)
-{
-    SimPose pose = sim_pose(scene->ghost, scene->now_ms);
-    float apart = hypotf(pose.x - scene->pose.x, pose.y - scene->pose.y);
-    Pen pen = neon(WHITE, mix(0.25f, 0.75f, ease(0, 1, apart)), 0.012f);
-    Basis ship = ship_basis(scene, scene->ghost, scene->now_ms);
-    for (int side = -1; side <= 1; side += 2) {
-        vec3s placed[POINT_COUNT];
-        place_points(&ship, (float)side, placed);
-        add_outline(scene, placed, pen);
-        add_trail(scene, scene->ghost, (float)side, pen);
-    }
-}
-
-void ship_add(const Scene *scene)
-{
-    add_player(scene);
-    if (scene->ghost) add_ghost(scene);
 }

@@ -1,5 +1,5 @@
 in vec2 place;
-in vec2 gains;
+in vec3 gains;
 in vec3 neon;
 in vec4 tint;
 out vec4 colour;
@@ -13,9 +13,9 @@ void main()
     light += square(square(1.0 - 2.0 * from_corner)) * gains.x;
 
     // Each face is a row of panes, lit from their far edge. In a build they become chevrons that point on.
-    float pane = fract(along / 3.0 - from_corner * gains.y * 3.0);
-    float inside = saturate((from_corner - 0.05) / across_pixel) * saturate((0.96 - pane) * 3.0 / along_pixel);
-    light += inside * (pane * pane * (0.075 + gains.y) + square(square(square(pane))) * gains.y * 1.6) * saturate(1.5 - along_pixel);
+    float pane = fract(along / 6.0 - from_corner * gains.y * 1.6);
+    float inside = saturate((from_corner - 0.05) / across_pixel) * saturate((0.98 - pane) * 6.0 / along_pixel);
+    light += inside * pane * pane * (1.0 + 1.5 * square(square(pane * pane))) * gains.z * saturate(1.5 - 0.5 * along_pixel);
 
     colour = vec4(tint.rgb + neon * light, tint.a);
 }

@@ -2,7 +2,7 @@ layout(location = 0) in vec3 position;
 layout(location = 1) in vec4 place_in; // across, along, tension, release
 layout(location = 2) in vec3 neon_in;
 out vec2 place;
-out vec2 gains; // of the corners' glow and of a build's chevrons
+out vec3 gains; // of the corners' glow, a build's chevrons and the panes
 out vec3 neon;
 out vec4 tint;
 
@@ -11,7 +11,9 @@ void main()
     float tension = saturate(place_in.z * 1.5), range = length(position - eye);
     float present = 1.0 - smoothstep(75.0, 112.0, range);
     place = place_in.xy;
-    gains = vec2((0.24 + 0.08 * pulse) * glow, place_in.z * 0.3);
+    // The nearest panes fill the edges of the screen, where they are dimmed so as not to flicker.
+    float panes = (0.1 + 0.32 * place_in.z + 0.08 * place_in.w) * mix(0.4, 1.15, smoothstep(4.0, 14.0, range));
+    gains = vec3((0.26 + 0.08 * pulse) * glow, place_in.z * 0.3, panes);
     neon = neon_in * present * mix(1.0, 0.3, smoothstep(8.0, 45.0, range)) * exposure;
     // Clear beside the player and dark ahead, where the platforms are read, and underfoot. A build shuts the
     // view out.

@@ -6,7 +6,7 @@ out vec4 colour;
 
 void main()
 {
-    float side = abs(place.x), along = place.y;
+    float side = min(abs(place.x), 1.0), along = place.y;
     float side_pixel = fwidth(place.x) + 1e-5, along_pixel = fwidth(along) + 1e-5;
     float detail = saturate(1.4 - along_pixel);
 
@@ -21,5 +21,5 @@ void main()
     float stripe = saturate((slant - 0.25) * 2.0 / along_pixel + 0.5);
     light += saturate((side - edge.y) / side_pixel) * (0.5 + (stripe - 0.5) * detail) * 0.3;
 
-    colour = vec4(sheen + neon * light, 1.0);
+    colour = opaque(sheen + neon * light);
 }

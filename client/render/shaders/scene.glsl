@@ -14,13 +14,16 @@ layout(std140) uniform Scene {
     vec3 horizon;      float roughness;
     vec3 sun_top;      float pulse;
     vec3 sun_bottom;   float heat;
-    vec3 ground;
+    vec3 ground;       float grid_gain;
     vec3 secondary;    float valley_width;
 };
 
 float saturate(float value) { return clamp(value, 0.0, 1.0); }
 float square(float value) { return value * value; }
 float from_whole(float value) { return abs(fract(value + 0.5) - 0.5); }
+
+// Multisampling reads inputs from outside a sliver of a triangle, and bloom would show each wild value.
+vec4 opaque(vec3 colour) { return vec4(clamp(colour, 0.0, 1.0), 1.0); }
 
 // Noise of one step in eight bits, which breaks up the bands of a slow gradient.
 float grain(vec2 pixel) { return (fract(dot(pixel, vec2(0.7549, 0.5698))) - 0.5) / 255.0; }

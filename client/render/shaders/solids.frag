@@ -3,5 +3,5 @@ out vec4 colour;
 
 void main()
 {
-    colour = halo_paint;
+    colour = opaque(halo_paint.rgb);
 }

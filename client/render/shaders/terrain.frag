@@ -14,5 +14,5 @@ void main()
     vec2 pixel = fwidth(cell) + 1e-5, from_line = abs(fract(cell + 0.5) - 0.5);
     float grid = max(line_cover(from_line.x, 0.011, pixel.x), line_cover(from_line.y, 0.011, pixel.y));
     float halo = square(saturate(1.0 - 8.0 * min(from_line.x, from_line.y)));
-    colour = vec4(shade + sunlight * lit + neon.rgb * (grid + halo * neon.a), 1.0);
+    colour = opaque(shade + sunlight * lit + neon.rgb * (grid + halo * neon.a));
 }

@@ -49,7 +49,7 @@ void main()
     shade = mix(fog.rgb, ground + mirrored, clear) * exposure;
     sunlight = mix(horizon, sun_bottom, 0.3) * (0.08 + 0.42 * altitude) * clear * exposure;
     // The grid under the player is dimmed, to leave the foreground to the road.
-    float gain = mix(0.4, 1.15, smoothstep(10.0, 80.0, length(sight))) * (1.0 + 0.45 * pulse);
+    float gain = mix(0.4, 1.15, smoothstep(10.0, 80.0, length(sight))) * (1.0 + 0.45 * pulse) * grid_gain;
     neon = vec4(mix(secondary, sun_top, saturate(altitude - 0.4)) * gain * clear * exposure, 0.2 * glow);
     gl_Position = view_projection * vec4(position, 1.0);
 }

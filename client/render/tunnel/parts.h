@@ -10,5 +10,5 @@ void tunnel_add_rib(const Scene *scene, double distance, Pen pen);
 
 /* platforms.c: each platform with its arrow, and the arcs between them. */
 void platforms_add(const Scene *scene);
-/* runner.c: the player, and the ghost if there is one. */
+/* runner.c: the player. */
 void runner_add(const Scene *scene);

@@ -23,7 +23,7 @@ static Basis face_basis(const Scene *scene, int face, double distance)
 static float urgency(const Scene *scene, const LevelObject *platform)
 {
     float ahead = (float)(level_distance_at(scene->level, platform->time_ms) - scene->distance);
-    return mix(1, 0.45f, ease(900, 4200, (float)(platform->time_ms - scene->now_ms))) * ease(95, 65, ahead);
+    return mix(1, 0.5f, ease(500, 3000, (float)(platform->time_ms - scene->now_ms))) * ease(100, 75, ahead);
 }
 
 static void add_slab(const Scene *scene, const LevelObject *platform, Rgb colour)
@@ -53,37 +53,42 @@ static void add_slab(const Scene *scene, const LevelObject *platform, Rgb colour
                 neon(colour, mix(0.55f, 1.25f, far) * gain, mix(0.018f, 0.03f, far)));
 }
 
-/* Beads along the jump that leaves this platform. */
+/* The jump that leaves this platform, which threads the platforms together in their order. */
 static void add_arc(const Scene *scene, const LevelObject *platform, Rgb colour)
 {
-    enum { BEADS = 12 };
-    float gain = 0.9f * ease(2400, 700, (float)(platform->end_ms - scene->now_ms));
+    enum { STEPS = 12 };
+    float gain = 0.75f * ease(2600, 700, (float)(platform->end_ms - scene->now_ms));
+    if (gain <= 0 || platform->land_ms <= fmax(platform->end_ms, scene->now_ms)) return;
     int to = tunnel_face_after(platform->face, platform->move);
-    for (int i = 1; i < BEADS && gain > 0; i++) {
-        float progress = (float)i / BEADS;
-        double at_ms = platform->end_ms + (double)progress * (platform->land_ms - platform->end_ms);
-        if (at_ms < scene->now_ms) continue;
+    float flight_ms = (float)(platform->land_ms - platform->end_ms);
+    float flown = ramp(0, flight_ms, (float)(scene->now_ms - platform->end_ms));
+    vec3s arc[STEPS + 1];
+    for (int i = 0; i <= STEPS; i++) {
+        float progress = mix(flown, 1, (float)i / STEPS);
         TunnelPoint point = tunnel_spline_point(&scene->level->tunnel, platform->face, to, progress);
-        Basis frame = scene_frame_at(scene, at_ms);
-        shapes_dot(scene->lights, basis_point(&frame, point.x, point.y, 0), neon(colour, gain, 0.04f));
+        Basis frame = scene_frame_at(scene, platform->end_ms + (double)(progress * flight_ms));
+        arc[i] = basis_point(&frame, point.x, point.y, 0);
     }
+    shapes_path(scene->lights, arc, STEPS + 1, neon(colour, gain, 0.014f));
 }
 
 /* Upright on the screen wherever its platform is, because it names a key, not a place. */
 static void add_arrow(const Scene *scene, const LevelObject *platform, Rgb colour)
 {
     double distance = level_distance_at(scene->level, platform->time_ms);
-    float ahead = (float)(distance - scene->distance),
-          gain = scene_presence(scene, distance) * ease(80, 55, ahead);
-    if (gain <= 0) return;
-    /* It shrinks more slowly than perspective would have it, to be legible a bar away. */
-    float size = 0.32f + 0.0145f * CLAMP(ahead, 0, 35);
+    /* It shrinks more slowly than perspective would have it, to be legible a bar away; less so in a
+     * quick run, where arrows would hide each other. */
+    float growth = mix(0.003f, 0.011f, ramp(250, 500, (float)(platform->land_ms - platform->time_ms)));
+    float ahead = (float)(distance - scene->distance);
+    float size =
+        (0.38f + growth * CLAMP(ahead, 0, 45)) * scene_presence(scene, distance) * ease(78, 64, ahead);
+    if (size <= 0) return;
     Basis face = face_basis(scene, platform->face, distance);
     /* Brought up the line of sight, so that the runner never hides it. */
     float nearer = 4 / (ahead + 12);
     vec3s at = glms_vec3_lerp(scene->camera.basis.origin, basis_point(&face, 0, size + 0.25f, 0), nearer);
     Basis sign = sign_basis(scene, at, size * nearer);
-    sign_arrow(scene, &sign, platform_direction(platform), colour, gain * urgency(scene, platform));
+    sign_arrow(scene, &sign, platform_direction(platform), colour, urgency(scene, platform));
 }
 
 void platforms_add(const Scene *scene)

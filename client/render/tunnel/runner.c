@@ -1,21 +1,15 @@
 /* The runner is posed by a few angles, and dressed in six-sided plates with strips of light. */
 #include "client/render/tunnel/parts.h"
 
-#define RUNNER_SCALE 0.95f
-#define SUIT ((Rgb){0.2f, 0.21f, 0.34f})
-#define ARMOUR ((Rgb){0.88f, 0.9f, 1})
+#define RUNNER_SCALE 1.05f
+#define SUIT ((Rgb){0.15f, 0.17f, 0.36f})
+#define ARMOUR ((Rgb){0.74f, 0.8f, 0.98f})
 
 /* Radians; a limb swings forward with a positive angle. Index 0 is the left side. */
 typedef struct {
     float hip[2], knee[2], shoulder[2], elbow[2];
     float arms_out, stoop, hip_height;
 } Stance;
-
-typedef struct {
-    const Scene *scene;
-    Pen strip;
-    bool ghost; /* only the strips are drawn */
-} Wardrobe;
 
 static Stance running(float phase)
 {
@@ -82,18 +76,18 @@ typedef struct {
     bool lit; /* has a strip of light down its back */
 } Part;
 
+static Pen strip_of(const Scene *scene)
+{
+    return neon(scene_player_colour(scene), 1.25f, 0.011f);
+}
+
 /* Returns the joint at the part's far end. */
-static Basis add_part(const Wardrobe *wardrobe, Basis joint, Part part)
+static Basis add_part(const Scene *scene, Basis joint, Part part)
 {
     enum { SIDES = 6 };
     static const float section[SIDES][2] = {{1, 0},  {0.55f, 1},   {-0.55f, 1},
                                             {-1, 0}, {-0.55f, -1}, {0.55f, -1}};
-    const Scene *scene = wardrobe->scene;
     Basis end = basis_moved(joint, 0, part.length, 0);
-    if (wardrobe->ghost) {
-        shapes_line(scene->lights, joint.origin, end.origin, wardrobe->strip);
-        return end;
-    }
     vec3s from[SIDES], to[SIDES];
     for (int i = 0; i < SIDES; i++) {
         from[i] = basis_point(&joint, section[i][0] * part.from_width, 0,
@@ -104,40 +98,38 @@ static Basis add_part(const Wardrobe *wardrobe, Basis joint, Part part)
     scene_prism(scene, from, to, SIDES, part.colour);
     if (part.lit)
         shapes_line(scene->lights, glms_vec3_center(from[4], from[5]), glms_vec3_center(to[4], to[5]),
-                    wardrobe->strip);
+                    strip_of(scene));
     return end;
 }
 
-static void add_limbs(const Wardrobe *wardrobe, const Basis *pelvis, const Basis *chest, const Stance *stance,
+static void add_limbs(const Scene *scene, const Basis *pelvis, const Basis *chest, const Stance *stance,
                       int side)
 {
     float out = side ? 1 : -1;
     Basis leg =
         basis_pitched(basis_rolled(basis_moved(*pelvis, 0.095f * out, 0, 0), 0.07f * out), stance->hip[side]);
-    leg = add_part(wardrobe, leg, (Part){-0.42f, 0.095f, 0.068f, 1, SUIT, true});
-    leg = add_part(wardrobe, basis_pitched(leg, stance->knee[side]),
+    leg = add_part(scene, leg, (Part){-0.42f, 0.095f, 0.068f, 1, SUIT, true});
+    leg = add_part(scene, basis_pitched(leg, stance->knee[side]),
                    (Part){-0.4f, 0.078f, 0.048f, 1, ARMOUR, false});
-    add_part(wardrobe, basis_pitched(basis_moved(leg, 0, 0, -0.04f), 1.2f),
+    add_part(scene, basis_pitched(basis_moved(leg, 0, 0, -0.04f), 1.2f),
              (Part){-0.22f, 0.058f, 0.04f, 0.8f, SUIT, true});
 
     Basis arm = basis_rolled(basis_moved(*chest, 0.22f * out, -0.02f, 0), stance->arms_out * out);
-    arm = add_part(wardrobe, basis_pitched(arm, stance->shoulder[side]),
+    arm = add_part(scene, basis_pitched(arm, stance->shoulder[side]),
                    (Part){-0.11f, 0.06f, 0.082f, 1, ARMOUR, false});
-    arm = add_part(wardrobe, arm, (Part){-0.19f, 0.056f, 0.046f, 1, SUIT, true});
-    arm = add_part(wardrobe, basis_pitched(arm, stance->elbow[side]),
+    arm = add_part(scene, arm, (Part){-0.19f, 0.056f, 0.046f, 1, SUIT, true});
+    arm = add_part(scene, basis_pitched(arm, stance->elbow[side]),
                    (Part){-0.28f, 0.058f, 0.04f, 1, ARMOUR, false});
-    shapes_dot(wardrobe->scene->lights, basis_point(&arm, 0, -0.04f, 0),
-               neon(wardrobe->strip.light, 1, 0.035f));
+    shapes_dot(scene->lights, basis_point(&arm, 0, -0.04f, 0),
+               neon(scene_player_colour(scene), 1.25f, 0.035f));
 }
 
-static void add_head(const Wardrobe *wardrobe, Basis neck)
+static void add_head(const Scene *scene, Basis neck)
 {
-    Basis head = add_part(wardrobe, neck, (Part){0.06f, 0.05f, 0.05f, 1, SUIT, false});
-    head = add_part(wardrobe, head, (Part){0.09f, 0.075f, 0.122f, 1.1f, ARMOUR, false});
-    Basis band = basis_pitched(head, TURN / 4);
-    shapes_ring(wardrobe->scene->lights, &band, 0.135f, 8, wardrobe->strip);
-    head = add_part(wardrobe, head, (Part){0.09f, 0.122f, 0.112f, 1.1f, ARMOUR, false});
-    add_part(wardrobe, head, (Part){0.06f, 0.112f, 0.055f, 1.1f, ARMOUR, false});
+    Basis head = add_part(scene, neck, (Part){0.06f, 0.05f, 0.05f, 1, SUIT, false});
+    head = add_part(scene, head, (Part){0.09f, 0.075f, 0.122f, 1.1f, SUIT, false});
+    head = add_part(scene, head, (Part){0.1f, 0.122f, 0.115f, 1.1f, ARMOUR, true});
+    add_part(scene, head, (Part){0.07f, 0.115f, 0.06f, 1.1f, ARMOUR, true});
 }
 
 static Basis feet_basis(const Scene *scene, const SimPose *pose, double song_ms)
@@ -146,47 +138,42 @@ static Basis feet_basis(const Scene *scene, const SimPose *pose, double song_ms)
     return basis_scaled(basis_moved(feet, 0, 0.1f, 0), RUNNER_SCALE);
 }
 
-static void add_body(const Wardrobe *wardrobe, const SimPose *pose)
+static void add_body(const Scene *scene)
 {
-    const Scene *scene = wardrobe->scene;
+    const SimPose *pose = &scene->pose;
     Stance stance = stance_of(scene, pose);
     Basis pelvis = basis_moved(feet_basis(scene, pose, scene->now_ms), 0, stance.hip_height, 0);
     pelvis = basis_rolled(basis_yawed(pelvis, 0.5f * pose->lean), -0.25f * pose->lean);
     Basis spine =
         basis_yawed(basis_pitched(pelvis, -stance.stoop), 0.16f * (stance.shoulder[0] - stance.shoulder[1]));
     Basis waist =
-        add_part(wardrobe, basis_moved(spine, 0, -0.05f, 0), (Part){0.22f, 0.17f, 0.12f, 0.65f, SUIT, true});
-    Basis chest = add_part(wardrobe, waist, (Part){0.3f, 0.125f, 0.22f, 0.6f, ARMOUR, false});
-    Basis neck = add_part(wardrobe, chest, (Part){0.06f, 0.22f, 0.1f, 0.6f, SUIT, false});
-    add_head(wardrobe, basis_pitched(neck, 0.7f * stance.stoop));
-    for (int side = 0; side < 2; side++) add_limbs(wardrobe, &pelvis, &chest, &stance, side);
+        add_part(scene, basis_moved(spine, 0, -0.05f, 0), (Part){0.22f, 0.17f, 0.12f, 0.65f, SUIT, true});
+    Basis chest = add_part(scene, waist, (Part){0.3f, 0.125f, 0.22f, 0.6f, SUIT, false});
+    Basis neck = add_part(scene, chest, (Part){0.06f, 0.22f, 0.1f, 0.6f, ARMOUR, false});
+    add_head(scene, basis_pitched(neck, 0.7f * stance.stoop));
+    for (int side = 0; side < 2; side++) add_limbs(scene, &pelvis, &chest, &stance, side);
     Basis emblem = basis_rolled(basis_moved(chest, 0, -0.1f, -0.14f), TURN / 2);
-    shapes_ring(scene->lights, &emblem, 0.1f, 3, wardrobe->strip);
+    shapes_ring(scene->lights, &emblem, 0.1f, 3, strip_of(scene));
 }
 
-static void add_trails(const Scene *scene, const Sim *sim, Pen pen)
+static void add_trails(const Scene *scene)
 {
     enum { JOINTS = 14, STEP_MS = 18 };
     vec3s trails[2][JOINTS];
     for (int i = 0; i < JOINTS; i++) {
         double then_ms = scene->now_ms - i * STEP_MS;
-        SimPose pose = sim_pose(sim, then_ms);
+        SimPose pose = sim_pose(scene->sim, then_ms);
         Basis feet = feet_basis(scene, &pose, then_ms);
         for (int side = 0; side < 2; side++)
             trails[side][i] = basis_point(&feet, side ? 0.12f : -0.12f, 0.25f, -0.3f);
     }
-    for (int side = 0; side < 2; side++) shapes_path(scene->lights, trails[side], JOINTS, tailed(pen));
+    for (int side = 0; side < 2; side++)
+        shapes_path(scene->lights, trails[side], JOINTS,
+                    tailed(neon(scene_player_colour(scene), 1.25f, 0.022f)));
 }
 
 void runner_add(const Scene *scene)
 {
-    Rgb trim = rgb_mix(scene->air.palette.primary, scene->air.palette.hazard, scene->pose.stumble);
-    add_body(&(Wardrobe){scene, neon(trim, 1.6f, 0.012f), false}, &scene->pose);
-    add_trails(scene, scene->sim, neon(trim, 1.5f, 0.028f));
-    if (!scene->ghost) return;
-    /* A ghost flies the same splines, so it runs alongside. */
-    SimPose pose = sim_pose(scene->ghost, scene->now_ms);
-    pose.x += 0.8f * cosf(pose.angle);
-    pose.y += 0.8f * sinf(pose.angle);
-    add_body(&(Wardrobe){scene, neon(WHITE, 0.45f, 0.022f), true}, &pose);
+    add_body(scene);
+    if (scene->hologram == 0) add_trails(scene);
 }

@@ -78,4 +78,7 @@ void tunnel_add(const Scene *scene, Surface *surface)
     tunnel_add_rib(scene, scene->distance, neon(WHITE, 0.5f, 0.012f));
     platforms_add(scene);
     runner_add(scene);
+    if (!scene->ghost) return;
+    Scene haunted = scene_of_ghost(scene);
+    runner_add(&haunted);
 }
