@@ -131,16 +131,17 @@ static void draw_empty_list(Screens *screens, const Search *search, Box box)
     static const char *const local[] = {"Nothing at hand", "Search online to look further."};
     static const char *const remote[] = {"No song found", "Try fewer words, or only the artist's name."};
     static const char *const waiting[] = {"Looking…", "Songs appear here as they are found."};
-    static const char *const cut_off[] = {"The server cannot be used", "Songs you have played, and files dropped here, still work."};
-Ui *ui = screens->ui;
-bool words = has_words(search);
-const char *const *lines = !words                         ? shelves[search->shelf]
+    static const char *const cut_off[] = {"The server cannot be used",
+                                          "Songs you have played, and files dropped here, still work."};
+    Ui *ui = screens->ui;
+    bool words = has_words(search);
+    const char *const *lines = !words                         ? shelves[search->shelf]
                                : screens->view->search.remote ? remote
                                                               : local;
     if (is_waiting(screens->view) && (words ? screens->view->search.remote : search->shelf == SHELF_SONGS))
         lines = waiting;
     if (screens->view->search.failed && (words || search->shelf == SHELF_SONGS)) lines = cut_off;
-Box panel = {box.x, box.y, box.w, 150};
+    Box panel = {box.x, box.y, box.w, 150};
     float middle = box_centre(panel).x;
     decor_panel(ui, panel, THEME_VIOLET);
     type_draw(ui->type, (Point){middle, box.y + 56}, lines[0],

@@ -71,7 +71,8 @@ static void draw_warning(Screens *screens, Point right)
     if (!text) return;
     float width = type_width(ui->type, text, STYLE_SMALL(THEME_GOLD)) + 62;
     Box box = {right.x - width, right.y - 19, width, 38};
-    shape_plate(ui->canvas, box, (Plate){.cut = THEME_CONTROL_CUT, .left = THEME_PANEL, .edge = {1, THEME_GOLD}});
+    shape_plate(ui->canvas, box,
+                (Plate){.cut = THEME_CONTROL_CUT, .left = THEME_PANEL, .edge = {1, THEME_GOLD}});
     icon_draw(ui->canvas, ICON_WARNING, (Point){box.x + 24, right.y - 1}, 18, THEME_GOLD);
     type_draw(ui->type, (Point){box.x + 44, right.y}, text, STYLE_SMALL(THEME_GOLD));
 }
@@ -202,7 +203,7 @@ static void run(Screens *screens, void *state)
     song_art_cover(screens, (Box){PAGE_LEFT + 2, TOP, COVER, COVER});
     draw_title(screens, (Box){PAGE_LEFT + COVER + 36, TOP, PAGE_WIDTH - COVER - 36 - 72, COVER});
     draw_warning(screens, (Point){right, PROFILE_TOP - 31});
-choices(screens, (Box){PAGE_LEFT, LOWER_TOP, LEFT_WIDTH, PAGE_BOTTOM - LOWER_TOP});
+    choices(screens, (Box){PAGE_LEFT, LOWER_TOP, LEFT_WIDTH, PAGE_BOTTOM - LOWER_TOP});
     records(screens, song, (Box){records_left, LOWER_TOP, right - records_left, PAGE_BOTTOM - LOWER_TOP});
     favourite(screens, (Box){right - 52, TOP, 52, 52});
     song_art_profile(screens, (Box){PAGE_LEFT, PROFILE_TOP, PAGE_WIDTH, LOWER_TOP - PROFILE_TOP - 20});
