@@ -111,17 +111,17 @@ static void add_motes(const Scene *scene)
     enum { REACH_METRES = 36 };
     float rush = MAX(scene->air.release, scene->pose.boost),
           length = 0.1f + 1.2f * scene->air.tension + 4.5f * rush;
-    Rgb colour = rgb_mix(scene->air.palette.primary, scene->air.palette.sun_top, 0.6f);
+    Rgb colour = rgb_mix(scene->air.palette.primary, scene->air.palette.sun_top, 0.45f);
     int64_t first = (int64_t)floor(scene->distance) - 4;
     for (int64_t mote = first; mote < first + REACH_METRES; mote++) {
         float ahead = (float)((double)mote - scene->distance), angle = TURN * scatter(mote, 0);
         float radius = 6 + 6 * scatter(mote, 1), x = 1.3f * radius * cosf(angle),
               y = 1.5f + 0.8f * radius * sinf(angle);
         if (y > 0 && fabsf(x) < 8) continue; /* against the sun they look like scratches */
-        float gain = ease(REACH_METRES - 5, 4, ahead) * ease(-3, 2, ahead) * mix(0.6f, 1, rush);
+        float gain = ease(REACH_METRES - 5, 4, ahead) * ease(-3, 2, ahead);
         Basis frame = scene_upright(scene, (double)mote);
         shapes_line(scene->outside, basis_point(&frame, x, y, 0), basis_point(&frame, x, y, length),
-                    tailed(neon(colour, gain, 0.022f)));
+                    tailed(neon(colour, 1.25f * gain, 0.018f)));
     }
 }
 

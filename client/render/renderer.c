@@ -92,7 +92,7 @@ static void gather_shapes(Renderer *renderer, Scene *scene, const RenderView *vi
 }
 
 /* Near things first and the sky last, so that a pixel is shaded about once . */
-static void draw_opaque(const Renderer *renderer, const Scene *scene)
+static void draw_opaque(const Renderer *renderer, const Scene *scene, const RenderView *view)
 {
     const Programs *programs = &renderer->programs;
     glDisable(GL_BLEND);
@@ -104,8 +104,12 @@ static void draw_opaque(const Renderer *renderer, const Scene *scene)
     glUseProgram(programs->ids[PROGRAM_SOLIDS]);
     shapes_draw(scene->solids);
     if (scene_is(scene, MODE_ROAD)) {
+        /* Set back by a few pixels' worth of depth, so that it does not cut the lines that lie on it. */
+        glPolygonOffset((float)view->height_px / 90, 1);
+        glEnable(GL_POLYGON_OFFSET_FILL);
         glUseProgram(programs->ids[PROGRAM_ROAD]);
         surface_draw(&renderer->surface);
+        glDisable(GL_POLYGON_OFFSET_FILL);
     }
     if (scene_has_terrain(scene)) terrain_draw(&renderer->terrain, programs, scene);
 }
@@ -142,7 +146,7 @@ static void draw_scene(Renderer *renderer, Scene *scene, const RenderView *view)
     glViewport(0, 0, view->width_px, view->height_px);
     if (!direct) scene->exposure /= (float)POST_HEADROOM;
     programs_set_scene(&renderer->programs, scene);
-    draw_opaque(renderer, scene);
+    draw_opaque(renderer, scene, view);
     draw_translucent(renderer, scene);
     if (!direct) post_finish(&renderer->post, (float)view->video->glow);
     glBindVertexArray(0);

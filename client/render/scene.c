@@ -8,7 +8,7 @@ Scene scene_of_play(const RenderPlay *play, const VideoSettings *video)
     Scene scene = {.video = video,
                    .level = level,
                    .sim = play->sim,
-                   .ghost = play->ghost,
+                   .ghost = play->ghost && sim_status(play->ghost).state != SIM_FAILED ? play->ghost : NULL,
                    .now_ms = play->song_ms,
                    .distance = level_distance_at(level, play->song_ms),
                    .pose = sim_pose(play->sim, play->song_ms),

@@ -21,7 +21,8 @@ typedef struct {
 typedef struct {
     const VideoSettings *video;
     const Level *level; /* NULL behind the menus, as are the runs */
-    const Sim *sim, *ghost;
+    const Sim *sim;
+    const Sim *ghost; /* NULL also once its run has failed */
     double now_ms, distance;
     double origin[3]; /* in the level's world */
     SimPose pose;

@@ -16,7 +16,7 @@ def measure(programs: Path, mode: str, quality: str, size: str, frames: int) -> 
     """Twelve seconds of an expert level at 174 BPM, from the end of a build into its drop."""
     command = [str(programs / "bench/frames"), "--tempo=174", "--difficulty=expert", "--ghost", "--at=drop-3"]
     command += ["--seconds=12", f"--fps={frames / 12}", f"--mode={mode}", f"--size={size}"]
-    command += [f"--set=video.quality={quality}"]
+    command += [f"--set=video.quality={quality}", "--set=rules.no_fail=true"]
     if "DISPLAY" not in os.environ:
         command = ["xvfb-run", "-a", "-s", f"-screen 0 {size}x24", *command]
     figures: dict[str, Any] = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)

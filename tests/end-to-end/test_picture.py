@@ -125,9 +125,10 @@ def test_every_setting_changes_the_picture(draw, programs):
 
 
 @pytest.mark.parametrize("mode", MODES)
-def test_the_ghost_is_drawn(draw, mode):
-    alone, raced = (draw(["calm+8"], "--mode", mode, *ghost)[0] for ghost in ([], ["--ghost"]))
-    assert changed_pixels(alone, raced, by=20) > 20
+def test_the_ghost_is_drawn_until_its_run_fails(draw, mode):
+    alone, raced = (draw(["3.5", "drop"], "--mode", mode, *ghost) for ghost in ([], ["--ghost"]))
+    assert changed_pixels(alone[0], raced[0], by=10) > 20
+    assert np.array_equal(alone[1], raced[1])
 
 
 def test_the_backdrop_moves_and_is_dark_behind_the_menus(draw):

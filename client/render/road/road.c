@@ -17,8 +17,7 @@ static void add_rails(const Scene *scene, const Surface *surface, const float *p
     for (int row = 0; row < SURFACE_ROWS; row += SPAN)
         for (int column = 0; column <= SURFACE_COLUMNS; column += SURFACE_COLUMNS) {
             vec3s points[SPAN + 1];
-            for (int i = 0; i <= SPAN; i++)
-                points[i] = vec_step(surface->rows[row + i][column].position, scene->camera.basis.up, 0.12f);
+            for (int i = 0; i <= SPAN; i++) points[i] = surface->rows[row + i][column].position;
             Pen pen =
                 neon(surface->rows[row][column].colour, (1.15f + 0.2f * scene->pulse) * presence[row], 0.05f);
             shapes_path(scene->lights, points, SPAN + 1, pen);

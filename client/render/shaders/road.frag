@@ -21,5 +21,6 @@ void main()
     float stripe = saturate((slant - 0.25) * 2.0 / along_pixel + 0.5);
     light += saturate((side - edge.y) / side_pixel) * (0.5 + (stripe - 0.5) * detail) * 0.3;
 
-    colour = opaque(sheen + neon * light);
+    // Fading out in the last pixel hides the steps of the edge.
+    colour = opaque(sheen + neon * light * saturate((1.0 - side) / side_pixel - 0.3));
 }
