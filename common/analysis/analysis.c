@@ -9,6 +9,7 @@
 #include "common/analysis/net/net.h"
 #include "common/analysis/presets.h"
 #include "common/analysis/sections/sections.h"
+#include "common/base/maths.h"
 #include "common/base/process.h"
 #include "common/base/text.h"
 
@@ -34,10 +35,11 @@ const char *analysis_revision(void)
     return revision;
 }
 
+/* One more than the cores, because the caller's thread spends much of its time waiting. */
 static int thread_count(const AnalysisSettings *settings)
 {
     if (settings->threads > 0) return settings->threads;
-    return process_core_count() > 1 ? 3 : 1;
+    return process_core_count() > 1 ? process_core_count() + 1 : 1;
 }
 
 static bool within_limit(double duration_s, const AnalysisSettings *settings, Error *err)
@@ -109,7 +111,9 @@ bool analysis_run(const AudioInput *input, const AnalysisOpts *opts, Timeline *o
     Settings *settings = memory_copy(opts->settings, sizeof *settings);
     AnalysisOpts with_preset = *opts;
     with_preset.settings = settings;
-    Decoder *decoder = presets_apply(settings, err) ? decoder_new(input, err) : NULL;
+    Decoder *decoder = presets_apply(settings, err)
+                           ? decoder_new_parallel(input, MAX(thread_count(&settings->analysis) - 1, 1), err)
+                           : NULL;
     bool ok = decoder && within_limit(decoder_format(decoder).stated_duration_s, &settings->analysis, err) &&
               analyse(decoder, &with_preset, out, err);
     /* Whoever cancels usually breaks off the input too, which is then not the cause. */

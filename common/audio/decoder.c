@@ -1,9 +1,7 @@
 #include "common/audio/decoder.h"
 
-#include <libavcodec/avcodec.h>
-
 #include "common/audio/converter.h"
-#include "common/audio/demuxer.h"
+#include "common/audio/pieces.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"
 
@@ -18,7 +16,9 @@ enum {
 struct Decoder {
     AudioInput input;
     Demuxer demuxer;
-    AVCodecContext *codec;
+    int threads;           /* 0 to decode in one pass */
+    AVCodecContext *codec; /* either this or `pieces` decodes */
+    Pieces *pieces;
     AVPacket *packet;
     AVFrame *frame;
     Converter converter;
@@ -32,25 +32,34 @@ struct Decoder {
     bool lengths_mislead;    /* some packet did not decode to the length it stated */
 };
 
-/* What the container says that the packet decodes to, or 0 if that is not a whole number of frames. */
+/* A packet's duration in frames, or 0 if that is not a whole, likely number. */
+static int64_t frames_in(const Decoder *self, int64_t duration)
+{
+    AVRational unit = self->demuxer.stream->time_base;
+    if (duration <= 0 || duration > INT32_MAX || unit.num != 1 || unit.den <= 0) return 0;
+    int64_t scaled = duration * self->converter.rate_hz;
+    return scaled % unit.den == 0 && scaled / unit.den <= LONGEST_PACKET_FRAMES ? scaled / unit.den : 0;
+}
+
+/* What the container says that the packet decodes to, or 0. */
 static int64_t stated_frames(const Decoder *self)
 {
     const AVPacket *packet = self->packet;
-    int rate_hz = self->converter.rate_hz;
     if (packet->size == 0 || av_packet_get_side_data(packet, AV_PKT_DATA_SKIP_SAMPLES, NULL)) return 0;
-    if (self->codec->codec_id == AV_CODEC_ID_AAC && self->codec->sample_rate == rate_hz)
+    if (self->codec->codec_id == AV_CODEC_ID_AAC && self->codec->sample_rate == self->converter.rate_hz)
         return self->codec->frame_size;
-    AVRational unit = self->demuxer.stream->time_base;
-    if (packet->duration <= 0 || packet->duration > INT32_MAX || unit.num != 1 || unit.den <= 0) return 0;
-    int64_t scaled = packet->duration * rate_hz;
-    return scaled % unit.den == 0 && scaled / unit.den <= LONGEST_PACKET_FRAMES ? scaled / unit.den : 0;
+    return frames_in(self, packet->duration);
 }
 
 /* A damaged packet becomes silence of its length, so that what follows keeps its place in time. */
 static void send_packet(Decoder *self)
 {
-    if (self->packets_decoded++ > LEAD_IN_PACKETS && self->unproven_frames != 0) self->lengths_mislead = true;
     self->draining = self->packet->size == 0;
+    if (self->pieces) {
+        pieces_send(self->pieces, self->packet);
+        return;
+    }
+    if (self->packets_decoded++ > LEAD_IN_PACKETS && self->unproven_frames != 0) self->lengths_mislead = true;
     self->unproven_frames = stated_frames(self);
     if (avcodec_send_packet(self->codec, self->draining ? NULL : self->packet) < 0) {
         self->gap_frames += self->unproven_frames;
@@ -58,11 +67,21 @@ static void send_packet(Decoder *self)
     }
 }
 
+static bool receive_frame(Decoder *self)
+{
+    if (!self->pieces) return avcodec_receive_frame(self->codec, self->frame) == 0;
+    for (int64_t lost_duration; pieces_receive(self->pieces, self->frame, &lost_duration);) {
+        if (self->frame->nb_samples > 0) return true;
+        self->gap_frames += frames_in(self, lost_duration);
+    }
+    return false;
+}
+
 /* Leaves `pending` empty only at the end. */
 static bool refill(Decoder *self, Error *err)
 {
     while (self->pending.frames == 0) {
-        if (avcodec_receive_frame(self->codec, self->frame) == 0) {
+        if (receive_frame(self)) {
             if (!self->converter.rate_hz && !converter_init(&self->converter, self->frame, err)) return false;
             self->pending = converter_convert(&self->converter, self->frame);
             self->unproven_frames -= self->pending.frames;
@@ -102,21 +121,18 @@ static void close_stream(Decoder *self)
     av_frame_free(&self->frame);
     av_packet_free(&self->packet);
     avcodec_free_context(&self->codec);
+    pieces_free(self->pieces);
     demuxer_close(&self->demuxer);
-    *self = (Decoder){.input = self->input, .format = self->format};
+    *self = (Decoder){.input = self->input, .threads = self->threads, .format = self->format};
 }
 
 static bool open_codec(Decoder *self, Error *err)
 {
-    const AVStream *stream = self->demuxer.stream;
-    const AVCodec *codec = avcodec_find_decoder(stream->codecpar->codec_id);
-    self->codec = memory_require(avcodec_alloc_context3(codec));
-    self->codec->pkt_timebase = stream->time_base;
-    if (codec && avcodec_parameters_to_context(self->codec, stream->codecpar) >= 0 &&
-        avcodec_open2(self->codec, codec, NULL) == 0)
-        return true;
-    return error_set(err, ERROR_NOT_AUDIO, "unsupported or damaged audio (codec: %s)",
-                     avcodec_get_name(stream->codecpar->codec_id));
+    if (self->threads > 0 && pieces_suit(self->demuxer.stream))
+        self->pieces = pieces_new(&self->demuxer, self->threads, err);
+    else
+        self->codec = demuxer_open_codec(&self->demuxer, err);
+    return self->pieces || self->codec;
 }
 
 static bool open_stream(Decoder *self, Error *err)
@@ -135,7 +151,13 @@ static bool open_stream(Decoder *self, Error *err)
 
 Decoder *decoder_new(const AudioInput *input, Error *err)
 {
+    return decoder_new_parallel(input, 0, err);
+}
+
+Decoder *decoder_new_parallel(const AudioInput *input, int threads, Error *err)
+{
     Decoder *self = NEW(Decoder);
+    self->threads = threads;
     self->input = *input;
     if (open_stream(self, err)) return self;
     decoder_free(self);
@@ -161,12 +183,13 @@ int64_t decoder_position_frames(const Decoder *decoder)
 
 int64_t decoder_position_bytes(const Decoder *decoder)
 {
-    return decoder->codec ? avio_tell(decoder->demuxer.format->pb) : 0;
+    return decoder->demuxer.format ? avio_tell(decoder->demuxer.format->pb) : 0;
 }
 
 static bool is_open(const Decoder *self, Error *err)
 {
-    return self->codec || error_set(err, ERROR_IO, "the audio could not be read again from its start");
+    return self->demuxer.format ||
+           error_set(err, ERROR_IO, "the audio could not be read again from its start");
 }
 
 bool decoder_next_block(Decoder *decoder, AudioBlock *out, Error *err)
@@ -221,7 +244,7 @@ static bool rewind_stream(Decoder *self, Error *err)
 
 bool decoder_seek(Decoder *decoder, int64_t frame, Error *err)
 {
-    if ((frame < decoder->position || !decoder->codec) && !rewind_stream(decoder, err)) return false;
+    if ((frame < decoder->position || !decoder->demuxer.format) && !rewind_stream(decoder, err)) return false;
     while (decoder->position < frame) {
         bool far = frame - decoder->position > SEEK_RUN_UP_FRAMES;
         if (far && can_skip_packets(decoder) && !skip_packets(decoder, frame - SEEK_RUN_UP_FRAMES, err))

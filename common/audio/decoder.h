@@ -23,6 +23,9 @@ typedef struct {
 /* Copies *input, whose context must outlive the decoder, and reads as far as the first sound.
  * Fails with ERROR_NOT_AUDIO, ERROR_NEEDS_SEEK (see input.h) or, when read fails, ERROR_IO. */
 Decoder *decoder_new(const AudioInput *input, Error *err);
+/* For racing through a whole song: reads far ahead, and decodes the slow codecs on up to `threads` threads.
+ * The frames are counted as decoder_new's are, and do not depend on how many threads there are. */
+Decoder *decoder_new_parallel(const AudioInput *input, int threads, Error *err);
 void decoder_free(Decoder *decoder); /* accepts NULL */
 
 AudioFormat decoder_format(const Decoder *decoder);

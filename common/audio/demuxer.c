@@ -1,6 +1,5 @@
 #include "common/audio/demuxer.h"
 
-#include <libavcodec/avcodec.h>
 #include <libavutil/intreadwrite.h>
 #include <stdio.h>
 
@@ -172,6 +171,21 @@ void demuxer_close(Demuxer *demuxer)
     }
     free(source);
     *demuxer = (Demuxer){0};
+}
+
+AVCodecContext *demuxer_open_codec(const Demuxer *demuxer, Error *err)
+{
+    const AVCodecParameters *parameters = demuxer->stream->codecpar;
+    const AVCodec *codec = avcodec_find_decoder(parameters->codec_id);
+    AVCodecContext *context = memory_require(avcodec_alloc_context3(codec));
+    context->pkt_timebase = demuxer->stream->time_base;
+    if (codec && avcodec_parameters_to_context(context, parameters) >= 0 &&
+        avcodec_open2(context, codec, NULL) == 0)
+        return context;
+    avcodec_free_context(&context);
+    error_fill(err, ERROR_NOT_AUDIO, "unsupported or damaged audio (codec: %s)",
+               avcodec_get_name(parameters->codec_id));
+    return NULL;
 }
 
 bool demuxer_read(Demuxer *demuxer, AVPacket *packet, Error *err)

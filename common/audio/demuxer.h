@@ -2,6 +2,7 @@
  * name other files are accepted, and nothing is decoded or read ahead to learn about the streams. */
 #pragma once
 
+#include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
 
 #include "common/audio/input.h"
@@ -17,6 +18,9 @@ typedef struct {
 /* Starts from the input's first byte. *out is untouched on failure. */
 bool demuxer_open(const AudioInput *input, Demuxer *out, Error *err);
 void demuxer_close(Demuxer *demuxer); /* accepts a zeroed demuxer */
+
+/* A new decoder for the audio, which the caller frees, or NULL. */
+AVCodecContext *demuxer_open_codec(const Demuxer *demuxer, Error *err);
 
 /* Replaces *packet with the audio's next. At the end, and past a cut or wrecked tail, its size is 0.
  * Fails only when the input does. */

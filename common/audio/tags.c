@@ -1,7 +1,5 @@
 #include "common/audio/tags.h"
 
-#include <libavcodec/avcodec.h>
-
 #include "common/audio/demuxer.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"

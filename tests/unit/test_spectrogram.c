@@ -1,14 +1,9 @@
 #include <math.h>
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
 
 #include "common/analysis/spectrum/mel.h"
 #include "common/analysis/spectrum/spectrogram.h"
 #include "common/base/maths.h"
+#include "tests/unit/support/scratch.h"
 
 typedef struct {
     size_t width;

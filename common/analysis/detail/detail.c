@@ -5,7 +5,7 @@
 #include "common/analysis/events/events.h"
 #include "common/base/maths.h"
 
-/* The song is under way from the first to the last moment that comes within 10 dB of its loudness. */
+/* The song is under way from the first to the last moment that comes within 3 dB of its loudness. */
 static void find_fades(const Features *features, const Timeline *timeline, TimelineDetail *detail)
 {
     const double window_s = 0.2;
@@ -13,7 +13,7 @@ static void find_fades(const Features *features, const Timeline *timeline, Timel
     for (size_t i = 0; i < features->frames.count; i++) {
         double time_s = (double)i / MEL_RATE_HZ;
         double power = features_mean_power(features, time_s - window_s / 2, time_s + window_s / 2);
-        if (loudness_of_power(power) < timeline->loudness - 10) continue;
+        if (loudness_of_power(power) < timeline->loudness - 3) continue;
         if (first_s < 0) first_s = time_s;
         last_s = time_s;
     }

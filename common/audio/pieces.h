@@ -1,0 +1,23 @@
+/* pieces.h: decodes a stream in runs of packets, several at once, and hands the frames back in order.
+ *
+ * Each piece is preceded by a few packets of the one before, which are decoded and dropped. That gives MP3
+ * the very same samples as one pass would, and Opus the same to well within its own noise. The pieces are
+ * the same however many threads there are. */
+#pragma once
+
+#include "common/audio/demuxer.h"
+
+typedef struct Pieces Pieces; /* used by one thread at a time */
+
+/* True for the codecs that can be cut like this and are slow enough to gain by it. */
+bool pieces_suit(const AVStream *stream);
+
+/* With `threads` of 1, all happens on the caller's. NULL if the codec will not open. */
+Pieces *pieces_new(const Demuxer *demuxer, int threads, Error *err);
+void pieces_free(Pieces *pieces); /* accepts NULL */
+
+/* Call only once pieces_receive has given false. A packet of size 0 ends the stream. */
+void pieces_send(Pieces *pieces, const AVPacket *packet);
+/* False when more must be sent first, and at the end. A packet that would not decode comes back as an empty
+ * frame, with its duration in the stream's time base. */
+bool pieces_receive(Pieces *pieces, AVFrame *frame, int64_t *lost_duration);
