@@ -1,5 +1,7 @@
 #include "common/audio/decoder.h"
 
+#include <libavcodec/vorbis_parser.h>
+
 #include "common/audio/converter.h"
 #include "common/audio/pieces.h"
 #include "common/base/maths.h"
@@ -19,7 +21,9 @@ struct Decoder {
     int threads;           /* 0 to decode in one pass */
     AVCodecContext *codec; /* either this or `pieces` decodes */
     Pieces *pieces;
+    AVVorbisParseContext *vorbis;
     AVPacket *packet;
+    int64_t packet_frames; /* its stated length, or 0 */
     AVFrame *frame;
     Converter converter;
     AudioFormat format;
@@ -41,14 +45,27 @@ static int64_t frames_in(const Decoder *self, int64_t duration)
     return scaled % unit.den == 0 && scaled / unit.den <= LONGEST_PACKET_FRAMES ? scaled / unit.den : 0;
 }
 
-/* What the container says that the packet decodes to, or 0. */
-static int64_t stated_frames(const Decoder *self)
+/* What the packet should decode to, or 0 if only decoding can tell. Call it once for each. */
+static int64_t stated_frames(Decoder *self)
 {
     const AVPacket *packet = self->packet;
-    if (packet->size == 0 || av_packet_get_side_data(packet, AV_PKT_DATA_SKIP_SAMPLES, NULL)) return 0;
+    if (packet->size == 0 || self->pieces) return 0;
+    int64_t frames = frames_in(self, packet->duration);
     if (self->codec->codec_id == AV_CODEC_ID_AAC && self->codec->sample_rate == self->converter.rate_hz)
-        return self->codec->frame_size;
-    return frames_in(self, packet->duration);
+        frames = self->codec->frame_size;
+    if (self->codec->codec_id == AV_CODEC_ID_VORBIS) {
+        /* The Ogg reader's durations are wrong where a short block follows a long one. */
+        frames = self->vorbis ? av_vorbis_parse_frame(self->vorbis, packet->data, packet->size) : -1;
+        if (frames < 0) self->lengths_mislead = true; /* another stream is chained on */
+    }
+    return av_packet_get_side_data(packet, AV_PKT_DATA_SKIP_SAMPLES, NULL) ? 0 : MAX(frames, 0);
+}
+
+static bool read_packet(Decoder *self, Error *err)
+{
+    if (!demuxer_read(&self->demuxer, self->packet, err)) return false;
+    self->packet_frames = stated_frames(self);
+    return true;
 }
 
 /* A damaged packet becomes silence of its length, so that what follows keeps its place in time. */
@@ -60,7 +77,7 @@ static void send_packet(Decoder *self)
         return;
     }
     if (self->packets_decoded++ > LEAD_IN_PACKETS && self->unproven_frames != 0) self->lengths_mislead = true;
-    self->unproven_frames = stated_frames(self);
+    self->unproven_frames = self->packet_frames;
     if (avcodec_send_packet(self->codec, self->draining ? NULL : self->packet) < 0) {
         self->gap_frames += self->unproven_frames;
         self->unproven_frames = 0;
@@ -89,7 +106,7 @@ static bool refill(Decoder *self, Error *err)
             self->gap_frames = 0; /* what fails at the very end is a tag or a cut, not lost sound */
             break;
         } else {
-            if (!demuxer_read(&self->demuxer, self->packet, err)) return false;
+            if (!read_packet(self, err)) return false;
             send_packet(self);
         }
     }
@@ -122,6 +139,7 @@ static void close_stream(Decoder *self)
     av_packet_free(&self->packet);
     avcodec_free_context(&self->codec);
     pieces_free(self->pieces);
+    av_vorbis_parse_free(&self->vorbis);
     demuxer_close(&self->demuxer);
     *self = (Decoder){.input = self->input, .threads = self->threads, .format = self->format};
 }
@@ -132,6 +150,8 @@ static bool open_codec(Decoder *self, Error *err)
         self->pieces = pieces_new(&self->demuxer, self->threads, err);
     else
         self->codec = demuxer_open_codec(&self->demuxer, err);
+    if (self->codec && self->codec->codec_id == AV_CODEC_ID_VORBIS)
+        self->vorbis = av_vorbis_parse_init(self->codec->extradata, self->codec->extradata_size);
     return self->pieces || self->codec;
 }
 
@@ -218,13 +238,12 @@ static bool can_skip_packets(const Decoder *self)
 static bool skip_packets(Decoder *self, int64_t frame, Error *err)
 {
     while (self->position < frame) {
-        if (!demuxer_read(&self->demuxer, self->packet, err)) return false;
-        int64_t frames = stated_frames(self);
-        if (frames == 0) {
+        if (!read_packet(self, err)) return false;
+        if (self->packet_frames == 0) {
             send_packet(self);
             return true;
         }
-        self->position += frames;
+        self->position += self->packet_frames;
     }
     /* The last one is decoded and dropped, because the length of a Vorbis packet depends on the one before.
      */

@@ -51,13 +51,18 @@ static const AVStream *find_cover(const Demuxer *demuxer)
 /* Without a header that says, the rest of the file is taken to be like its first packets. */
 static double guess_duration_s(Demuxer *demuxer, int64_t size_bytes)
 {
+    AVCodecContext *codec = demuxer_open_codec(demuxer, NULL);
     AVPacket *packet = memory_require(av_packet_alloc());
+    AVFrame *frame = memory_require(av_frame_alloc());
     double bytes = 0, duration_s = 0, audio_bytes = (double)(size_bytes - avio_tell(demuxer->format->pb));
-    for (int i = 0; i < PACKETS_FOR_BIT_RATE && demuxer_read(demuxer, packet, NULL); i++) {
-        bytes += packet->size;
-        duration_s += (double)packet->duration * av_q2d(demuxer->stream->time_base);
+    for (int i = 0; codec && i < PACKETS_FOR_BIT_RATE && demuxer_read(demuxer, packet, NULL); i++) {
+        if (avcodec_send_packet(codec, packet) == 0) bytes += packet->size;
+        while (avcodec_receive_frame(codec, frame) == 0)
+            duration_s += (double)frame->nb_samples / MAX(frame->sample_rate, 1);
     }
+    av_frame_free(&frame);
     av_packet_free(&packet);
+    avcodec_free_context(&codec);
     return bytes > 0 && audio_bytes > 0 ? duration_s * audio_bytes / bytes : 0;
 }
 

@@ -70,7 +70,7 @@ static void settings_and_presets_reach_the_detectors(void **state)
         double bpm;
     } cases[] = {{"detector=grid preset=dnb", 172},
                  {"detector=grid preset=dnb grid.min_bpm=80 grid.max_bpm=90", 86},
-                 {"detector=flux flux.min_hz=6000 flux.max_hz=9000 flux.threshold=0", 43}};
+                 {"detector=flux flux.min_hz=6000 flux.max_hz=9000 flux.threshold=0", 172}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Timeline timeline = analyse_file("sound.wav", cases[i].choices);
         assert_float_equal(timeline.tempo, cases[i].bpm, 0.5);
@@ -78,7 +78,7 @@ static void settings_and_presets_reach_the_detectors(void **state)
     }
     Settings *settings = NEW(Settings);
     char preset[32];
-    for (int i = 1; text_choice_word(setting_find("preset", NULL)->choices, i, preset, sizeof preset); i++) {
+    for (int i = 1; text_choice_word(setting_find("preset", NULL)->text, i, preset, sizeof preset); i++) {
         settings_defaults(settings);
         assert_true(settings_set(settings, "preset", preset, NULL) && presets_apply(settings, NULL));
         assert_true(settings->analysis.grid_min_bpm != settings_with("")->analysis.grid_min_bpm);

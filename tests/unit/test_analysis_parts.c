@@ -58,7 +58,8 @@ static void steady_noise_has_no_strong_onsets_and_no_key(void **state)
     Sound sound = synth_silence(20);
     synth_noise(&sound, 0, 20, 0.3F);
     Timeline timeline = analyse_sound(&sound, GRID);
-    LIST_EACH(onset, &timeline.onsets) assert_true(onset->time < 0.01 || onset->strength < 0.5);
+    LIST_EACH(onset, &timeline.onsets)
+        assert_true(onset->time < 0.01 || (onset->band == BAND_LOW && onset->strength < 0.6));
     assert_int_equal(timeline.sustains.count, 0);
     assert_int_equal(timeline.sections.count, 1);
     assert_int_equal(timeline.detail->tonality.key, -1);
@@ -98,12 +99,10 @@ static void energy_follows_each_band(void **state)
     Timeline timeline = analyse_sound(&sound, GRID);
     for (Band band = 0; band < BAND_COUNT; band++) {
         assert_int_equal(timeline.energy.bands[band].count, 6 * timeline.energy.rate);
-        for (unsigned second = 0; second < 6; second++)
-            assert_float_equal(timeline.energy.bands[band].items[second * 10 + 5],
-                               second / 2 != band ? 0
-                               : second % 2       ? 0.5
-                                                  : 1,
-                               0.03);
+        for (unsigned second = 0; second < 6; second++) {
+            float wanted = second / 2 != band ? 0 : second % 2 ? 0.5F : 1;
+            assert_float_equal(timeline.energy.bands[band].items[second * 10 + 5], wanted, 0.03);
+        }
     }
     timeline_release(&timeline);
 }

@@ -137,16 +137,42 @@ static void keep_heard_beats(BeatList *beats, const OnsetList *onsets, double pe
     beats->count = kept;
 }
 
+/* The envelope gives the period to a few milliseconds over the whole song. Attacks are far sharper, so this
+ * tilts the grid onto the line through those that it passes close to, and returns the new period. */
+static double tilt_onto_attacks(BeatList *beats, const Features *features, double period_s)
+{
+    double weight = 0, x = 0, y = 0, xx = 0, xy = 0;
+    LIST_EACH(beat, beats) {
+        float sharpness;
+        double error_s = features_attack_near(features, beat->time, 0.015, &sharpness) - beat->time;
+        double trust = pow(sharpness, 4);
+        weight += trust;
+        x += trust * beat->time;
+        y += trust * error_s;
+        xx += trust * beat->time * beat->time;
+        xy += trust * beat->time * error_s;
+    }
+    double spread = weight * xx - x * x, length_s = LIST_LAST(beats).time - beats->items[0].time;
+    if (spread <= pow(weight * length_s / 8, 2)) return period_s; /* too little of the song has any */
+    double slope = (weight * xy - x * y) / spread;
+    LIST_EACH(beat, beats) beat->time += slope * (beat->time - x / weight);
+    return period_s * (1 + slope);
+}
+
 static void lay_beats(const GridDetector *self, Grid grid, const Features *features, Timeline *timeline)
 {
     /* The envelope rises as a sound enters its window, half a window before the frame's centre. */
     double period_s = grid.period / self->rate_hz, lead_s = (WINDOW_HOPS - 2) / 2.0 / self->rate_hz;
     double first_s = fmod(grid.phase / self->rate_hz + lead_s + 0.02, period_s) - 0.02;
+    BeatList *beats = &timeline->beats;
     for (int i = 0; first_s + i * period_s < features->duration_s; i++)
-        LIST_PUSH(&timeline->beats, (Beat){.time = first_s + i * period_s});
-    keep_heard_beats(&timeline->beats, &timeline->onsets, period_s);
-    beats_align(&timeline->beats, features, fmin(0.03 + lead_s, period_s / 4));
-    beats_weigh(&timeline->beats, features);
+        LIST_PUSH(beats, (Beat){.time = first_s + i * period_s});
+    keep_heard_beats(beats, &timeline->onsets, period_s);
+    if (beats->count < FEWEST_BEATS) return;
+    beats_align(beats, features, fmin(0.03 + lead_s, period_s / 4));
+    timeline->tempo = 60 / tilt_onto_attacks(beats, features, period_s);
+    beats_align(beats, features, 0.015);
+    beats_weigh(beats, features);
 }
 
 static void finish_grid(void *context, const Features *features, Timeline *timeline)
@@ -159,7 +185,7 @@ static void finish_grid(void *context, const Features *features, Timeline *timel
         LIST_RELEASE(&timeline->beats);
         return;
     }
-    timeline->tempo = 60 * self->rate_hz / grid.period;
+
     /* Even noise folds into some peak: the fewer the beats, the higher. */
     double by_chance = 1 + 8 / sqrt((double)timeline->beats.count);
     timeline->confidence = (float)fmax(0, 1 - by_chance / grid.score);

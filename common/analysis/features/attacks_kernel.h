@@ -8,7 +8,7 @@ enum {
     STEP = 16, /* samples */
     STEPS = ATTACK_WINDOW / STEP,
     SETTLING_STEPS = 4,
-    FIRST_CANDIDATE = (ATTACK_WINDOW - MEL_HOP) / 2 / STEP,
+    FIRST_CANDIDATE = (ATTACK_WINDOW - MEL_HOP) / 2 / STEP - 1, /* one beyond the hop, for comparing */
     LAST_CANDIDATE = STEPS - FIRST_CANDIDATE,
     LOW_DELAY_STEPS = 1, /* of the low band's filter */
 };
@@ -64,20 +64,23 @@ static void add_contrasts(const Vec *energy, int steps, float kept, Vec floor, f
 
 static void find_in_lanes(const float *samples, Attack *attacks)
 {
-    static const float kept[BAND_COUNT] = {0.88F, 0.86F, 0.82F}, weights[BAND_COUNT] = {0.2F, 0.35F, 0.45F};
+    static const float kept[BAND_COUNT] = {0.88F, 0.86F, 0.82F}, weights[BAND_COUNT] = {0.23F, 0.4F, 0.52F};
     Vec energies[BAND_COUNT][STEPS], means[BAND_COUNT], scores[STEPS] = {0};
     measure_energies(samples, energies);
     for (Band band = 0; band < BAND_COUNT; band++) means[band] = mean_energy(energies[band]);
     Vec faint = (means[BAND_LOW] + means[BAND_MID] + means[BAND_HIGH]) * 1e-4F + SILENT_POWER;
     for (Band band = 0; band < BAND_COUNT; band++) {
         int delay = band == BAND_LOW ? LOW_DELAY_STEPS : 0;
-        add_contrasts(energies[band] + delay, STEPS - delay, kept[band], means[band] * 0.25F + faint,
+        add_contrasts(energies[band] + delay, STEPS - delay, kept[band], means[band] * 0.6F + faint,
                       weights[band], scores);
     }
     Vec best = {0}, best_step = vec_splat(STEPS / 2.0F);
-    for (int step = FIRST_CANDIDATE; step <= LAST_CANDIDATE; step++) {
-        best_step = vec_select(scores[step] > best, vec_splat((float)step), best_step);
-        best = vec_max(scores[step], best);
+    for (int step = FIRST_CANDIDATE + 1; step < LAST_CANDIDATE; step++) {
+        /* A score that still climbs at the hop's edge belongs to the next frame's attack. */
+        VecInt wins =
+            (scores[step] > best) & (scores[step] >= scores[step - 1]) & (scores[step] >= scores[step + 1]);
+        best_step = vec_select(wins, vec_splat((float)step), best_step);
+        best = vec_select(wins, scores[step], best);
     }
     /* The winning step begins before the sound does: by half a step, on average. */
     Vec offset_s = ((best_step + 0.5F) * (float)STEP - ATTACK_WINDOW / 2.0F) / (float)ANALYSIS_RATE_HZ;

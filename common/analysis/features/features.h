@@ -22,7 +22,7 @@ typedef struct {
 
 /* The sharpest start of a sound within one frame's hop, found in the samples themselves. */
 typedef struct {
-    float sharpness; /* 0 for none, 1 for a burst out of silence */
+    float sharpness; /* 0 for none, about 1 for a burst out of silence */
     float offset_s;  /* from the frame's centre */
 } Attack;
 
