@@ -5,7 +5,8 @@ info:
   description: >-
     Finds songs, and gives their audio, beats, bars and sections. Times are seconds from the first
     decoded sample. Every GET also answers HEAD. JSON and text are sent with gzip to clients that
-    accept it. A parameter that a call does not take is refused with 400. Clients should ignore members they do not know.
+    accept it. Searches, look-ups, timelines and events refuse a parameter that they do not know.
+    Clients should ignore members they do not know.
 servers:
   - url: /
 security:
@@ -128,7 +129,6 @@ paths:
       description: Fetches no audio.
       responses:
         "200": {$ref: "#/components/responses/TrackState"}
-        "400": {$ref: "#/components/responses/Problem"}
         "401": {$ref: "#/components/responses/Problem"}
         "404": {$ref: "#/components/responses/Problem"}
         "429": {$ref: "#/components/responses/Busy"}
@@ -140,7 +140,6 @@ paths:
       description: Drops its stored audio and timelines. A library file is never touched. Needs the owner's token.
       responses:
         "204": {description: Forgotten.}
-        "400": {$ref: "#/components/responses/Problem"}
         "401": {$ref: "#/components/responses/Problem"}
         "403": {$ref: "#/components/responses/Problem"}
         "404": {$ref: "#/components/responses/Problem"}
@@ -157,13 +156,7 @@ paths:
         Fetches and analyses the song if needed. The work carries on after a 202. Each choice of
         detector, preset and settings is cached apart.
       parameters:
-        - name: format
-          in: query
-          description: The format of the answer.
-          schema:
-            type: string
-            enum: [json, beats, spotify, jams, audacity, midi, stepmania, osu]
-            default: json
+        - $ref: "#/components/parameters/format"
         - $ref: "#/components/parameters/detector"
         - $ref: "#/components/parameters/preset"
         - $ref: "#/components/parameters/set"
@@ -221,6 +214,7 @@ paths:
         Progress object. One is sent at once, then on each change (ten a second at most), and at
         least once a second. The stream ends after the stage `ready` or `failed`.
       parameters:
+        - $ref: "#/components/parameters/format"
         - $ref: "#/components/parameters/detector"
         - $ref: "#/components/parameters/preset"
         - $ref: "#/components/parameters/set"
@@ -287,7 +281,6 @@ paths:
             image/png: {}
             image/webp: {}
         "304": {description: It still has the ETag given in If-None-Match.}
-        "400": {$ref: "#/components/responses/Problem"}
         "401": {$ref: "#/components/responses/Problem"}
         "404": {$ref: "#/components/responses/Problem"}
         "429": {$ref: "#/components/responses/Busy"}
@@ -300,7 +293,6 @@ paths:
       summary: The enabled sources and the programs they need
       responses:
         "200": {$ref: "#/components/responses/Sources"}
-        "400": {$ref: "#/components/responses/Problem"}
         "401": {$ref: "#/components/responses/Problem"}
         "429": {$ref: "#/components/responses/Busy"}
 
@@ -314,7 +306,6 @@ paths:
         when done; meanwhile `installing` in GET /v1/sources shows the progress. Needs the owner's token.
       responses:
         "200": {$ref: "#/components/responses/Sources"}
-        "400": {$ref: "#/components/responses/Problem"}
         "401": {$ref: "#/components/responses/Problem"}
         "403": {$ref: "#/components/responses/Problem"}
         "429": {$ref: "#/components/responses/Busy"}
@@ -347,7 +338,6 @@ paths:
                         min: {type: number}
                         max: {type: number}
                         choices: {type: string, description: The values it takes with `|` between.}
-        "400": {$ref: "#/components/responses/Problem"}
         "401": {$ref: "#/components/responses/Problem"}
         "429": {$ref: "#/components/responses/Busy"}
 
@@ -437,6 +427,14 @@ components:
       in: query
       description: Seconds to wait for remote sources.
       schema: {type: number, minimum: 0, maximum: 600, default: 5}
+    format:
+      name: format
+      in: query
+      description: The format of the timeline.
+      schema:
+        type: string
+        enum: [json, beats, spotify, jams, audacity, midi, stepmania, osu]
+        default: json
     detector:
       name: detector
       in: query

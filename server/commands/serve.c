@@ -24,7 +24,7 @@
 #define STARTING_LOCK "starting.lock"
 #define GAMES_LOCK "games.lock"
 
-enum { UPKEEP_MS = 1000, OWN_MAPPING_BYTES = 256 << 10 };
+enum { UPKEEP_MS = 1000, UPKEEPS_A_TRIM = 5, OWN_MAPPING_BYTES = 256 << 10 };
 
 typedef struct {
     Settings settings;
@@ -32,6 +32,7 @@ typedef struct {
     bool is_private;
     char *folder;
     int signal_fd, games_fd, serving_fd;
+    unsigned upkeeps;
     Daemon *daemon; /* NULL if another game's process serves */
 } Serve;
 
@@ -104,6 +105,13 @@ static bool should_stop(Serve *serve)
     return info.ssi_signo != SIGHUP;
 }
 
+static void keep_up(Serve *serve)
+{
+    daemon_upkeep(serve->daemon);
+    /* Returns what a burst of connections or a long mix's export has left unused. */
+    if (++serve->upkeeps % UPKEEPS_A_TRIM == 0) malloc_trim(0);
+}
+
 static void run(Serve *serve)
 {
     struct pollfd watched[] = {{.fd = serve->signal_fd, .events = POLLIN},
@@ -115,7 +123,7 @@ static void run(Serve *serve)
         if (ready > 0 && game->revents && has_closed(game->fd)) game->fd = -1;
         bool game_has_ended = serve->is_private && game->fd < 0;
         if (game_has_ended && (!serve->daemon || flock(serve->games_fd, LOCK_EX | LOCK_NB) == 0)) return;
-        if (ready == 0 && serve->daemon) daemon_upkeep(serve->daemon);
+        if (ready == 0 && serve->daemon) keep_up(serve);
     }
 }
 

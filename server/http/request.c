@@ -67,7 +67,7 @@ static enum MHD_Result check(void *context, enum MHD_ValueKind kind, const char 
     if (name_size == 0 || text_equal(name, "_")) return MHD_YES;
     if (strlen(name) != name_size || text_choice_index(state->known, name) < 0)
         state->ok = error_set(state->err, ERROR_INVALID, "unknown parameter \"%.40s\"; this call takes %s",
-                              name, *state->known ? state->known : "none");
+                              name, state->known);
     else if (value && strlen(value) != value_size)
         state->ok = error_set(state->err, ERROR_INVALID, "%s holds a NUL character", name);
     return state->ok ? MHD_YES : MHD_NO;

@@ -2,6 +2,8 @@
 
 #include "common/base/text.h"
 
+enum { EXPORTS_AT_ONCE = 2 };
+
 static void on_track_added(void *context, const Track *track)
 {
     Api *api = context;
@@ -26,6 +28,7 @@ Api *api_open(const Settings *settings, const char *folder, const ArgumentList *
     api->metrics = metrics_new();
     api->cors_origins = text_split(server->cors_origins, ", ");
     api->default_variant = variant_make(settings, timeline_format_find("json", NULL));
+    gate_init(&api->exporting, EXPORTS_AT_ONCE, 0);
     api->installation.tool = TOOL_COUNT;
     pthread_mutex_init(&api->installation.running, NULL);
     api->sources_opts = (SourcesOpts){.settings = &settings->sources,
@@ -68,6 +71,7 @@ void api_close(Api *api)
     sources_close(api->sources);
     reply_cache_free(api->replies);
     metrics_free(api->metrics);
+    gate_release(&api->exporting);
     text_list_release(&api->cors_origins);
     free(api);
 }

@@ -12,7 +12,7 @@
 #include "server/web/web.h"
 
 #define ID_MARK "{id}"
-#define VARIANT_PARAMETERS "detector|preset|set|priority"
+#define TIMELINE_PARAMETERS "format|detector|preset|set|priority|wait"
 
 /* The strictest is zero, so a route that forgets to say is closed. */
 typedef enum { FOR_OWNER, FOR_PLAYERS, FOR_ANYONE } Access;
@@ -21,22 +21,23 @@ typedef struct {
     const char *method, *path;
     Handler *handle;
     Access access;
-    const char *parameters; /* NULL to ignore them all */
+    /* Where a misspelt parameter would give a wrong answer, all that are allowed. Else NULL. */
+    const char *parameters;
 } Route;
 
 static const Route routes[] = {
-    {"GET", "/v1/tracks/{id}/timeline", route_timeline, FOR_PLAYERS, "format|wait|" VARIANT_PARAMETERS},
-    {"GET", "/v1/tracks/{id}/events", route_events, FOR_PLAYERS, VARIANT_PARAMETERS},
-    {"GET", "/v1/tracks/{id}/audio", route_audio, FOR_PLAYERS, "priority"},
-    {"GET", "/v1/tracks/{id}/cover", route_cover, FOR_PLAYERS, ""},
-    {"GET", "/v1/tracks/{id}", route_track, FOR_PLAYERS, ""},
-    {"DELETE", "/v1/tracks/{id}", route_delete, FOR_OWNER, ""},
-    {"POST", "/v1/tracks", route_upload, FOR_PLAYERS, "name|priority"},
+    {"GET", "/v1/tracks/{id}/timeline", route_timeline, FOR_PLAYERS, TIMELINE_PARAMETERS},
+    {"GET", "/v1/tracks/{id}/events", route_events, FOR_PLAYERS, TIMELINE_PARAMETERS},
+    {"GET", "/v1/tracks/{id}/audio", route_audio, FOR_PLAYERS, NULL},
+    {"GET", "/v1/tracks/{id}/cover", route_cover, FOR_PLAYERS, NULL},
+    {"GET", "/v1/tracks/{id}", route_track, FOR_PLAYERS, NULL},
+    {"DELETE", "/v1/tracks/{id}", route_delete, FOR_OWNER, NULL},
+    {"POST", "/v1/tracks", route_upload, FOR_PLAYERS, NULL},
     {"GET", "/v1/search", route_search, FOR_PLAYERS, "q|source|limit|cursor|wait"},
     {"GET", "/v1/lookup", route_lookup, FOR_PLAYERS, "title|artist|duration|source|wait"},
-    {"GET", "/v1/sources", route_sources, FOR_PLAYERS, ""},
-    {"POST", "/v1/tools", route_install_tools, FOR_OWNER, ""},
-    {"GET", "/v1/settings", route_settings, FOR_PLAYERS, ""},
+    {"GET", "/v1/sources", route_sources, FOR_PLAYERS, NULL},
+    {"POST", "/v1/tools", route_install_tools, FOR_OWNER, NULL},
+    {"GET", "/v1/settings", route_settings, FOR_PLAYERS, NULL},
     {"GET", "/metrics", route_metrics, FOR_PLAYERS, NULL},
     {"GET", "/v1/health", route_health, FOR_ANYONE, NULL},
     {"GET", "/v1/openapi.json", route_spec, FOR_ANYONE, NULL},

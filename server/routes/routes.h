@@ -26,6 +26,7 @@ struct Api {
     Metrics *metrics;
     TextList cors_origins;
     Variant default_variant;
+    Gate exporting; /* reading a long mix's timeline takes much memory, so few do it at once */
     Installation installation;
     Cancel stopping;
 };

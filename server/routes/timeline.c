@@ -47,25 +47,34 @@ static bool join_work(const Call *call, const Variant *variant, Priority priorit
     return task != NULL;
 }
 
-static Content *render(const Interest *interest, const Variant *variant, const TimelineFormat *format,
-                       Error *err)
+static char *export_timeline(const Attachment *result, const TimelineFormat *format, const Track *track,
+                             size_t *size, Error *err)
 {
-    const Attachment *result = task_result(interest->task);
-    StoredTrack record = song_record(interest->song);
+    Timeline timeline;
+    if (!timeline_from_json(result->bytes, result->size, &timeline, err)) {
+        error_fill(err, ERROR_DAMAGED, "the stored timeline is damaged: %s", err->msg);
+        return NULL;
+    }
+    char *bytes =
+        timeline_write(&timeline, format, &(SongNames){.title = track->title, .artist = track->artist}, size);
+    timeline_release(&timeline);
+    return bytes;
+}
+
+static Content *render(Api *api, Task *task, const Variant *variant, const TimelineFormat *format, Error *err)
+{
+    const Attachment *result = task_result(task);
+    StoredTrack record = song_record(task_song(task));
     size_t size = result->size;
     char *bytes = NULL;
     if (text_equal(variant->format, format->name)) {
         bytes = memory_copy(result->bytes, size);
     } else {
-        Timeline timeline;
-        if (!timeline_from_json(result->bytes, result->size, &timeline, err)) {
-            error_fill(err, ERROR_DAMAGED, "the stored timeline is damaged: %s", err->msg);
-            return NULL;
-        }
-        SongNames names = {.title = record.track.title, .artist = record.track.artist};
-        bytes = timeline_write(&timeline, format, &names, &size);
-        timeline_release(&timeline);
+        gate_enter(&api->exporting, &(Demand){0});
+        bytes = export_timeline(result, format, &record.track, &size, err);
+        gate_leave(&api->exporting);
     }
+    if (!bytes) return NULL;
     Content *content = content_adopt(bytes, size, format->media_type);
     memcpy(content->audio_sha256, record.sha256, sizeof record.sha256);
     return content;
@@ -98,8 +107,9 @@ static bool answer_from_work(const Call *call, const TimelineQuery *query, Error
     Progress progress =
         interest_wait_for_task(&interest, clock_now_us() + (int64_t)(query->wait_s * US_PER_SECOND));
     *err = progress.error;
-    Content *content =
-        progress.stage == STAGE_READY ? render(&interest, &query->variant, query->format, err) : NULL;
+    Content *content = progress.stage == STAGE_READY
+                           ? render(call->api, interest.task, &query->variant, query->format, err)
+                           : NULL;
     if (content) {
         reply_cache_keep(call->api->replies, call->track_id, query->cache_name, content, epoch);
         reply_content(call->request, content);

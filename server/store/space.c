@@ -15,6 +15,18 @@
 #define SPARE_FILE_BYTES (16 * MEGABYTE)
 #define LONGEST_UPKEEP_US (500 * US_PER_MS)
 
+static int64_t free_disk_bytes(const Store *store)
+{
+    struct statvfs disk;
+    bool is_known = statvfs(store->folder, &disk) == 0 && disk.f_blocks > 0;
+    return is_known ? (int64_t)(disk.f_bavail * disk.f_frsize) : INT64_MAX;
+}
+
+static bool refuse_for_disk(Error *err)
+{
+    return error_set(err, ERROR_NO_SPACE, "no room: the disk that holds the server's data is full");
+}
+
 static bool read_usage(Database *db, StoreUsage *out, Error *err)
 {
     Rows rows = database_query(db,
@@ -45,6 +57,18 @@ bool store_upload_fits(Store *store, Database *db, int64_t size_bytes, Error *er
                      usage.upload_bytes / MEGABYTE, store->opts.upload_bytes / MEGABYTE);
 }
 
+/* So that the cache is not evicted for an upload that is bound to fail. */
+static bool could_fit_on_disk(Store *store, Database *db, int64_t size_bytes, Error *err)
+{
+    Rows rows = DATABASE_QUERY(db,
+                               "SELECT page_count * ? - (SELECT total(size) FROM tracks WHERE is_upload)"
+                               " FROM pragma_page_count",
+                               sql_int(STORE_PAGE_BYTES));
+    int64_t reusable_bytes = rows_next(&rows) ? rows_int(&rows, 0) : 0;
+    return rows_end(&rows, err) &&
+           (size_bytes - reusable_bytes <= free_disk_bytes(store) || refuse_for_disk(err));
+}
+
 bool store_has_room_for_upload(Store *store, int64_t size_bytes, Error *err)
 {
     Connection *reader = store_take_reader(store);
@@ -52,7 +76,8 @@ bool store_has_room_for_upload(Store *store, int64_t size_bytes, Error *err)
         DATABASE_QUERY(reader->db, "SELECT 1 FROM tracks WHERE is_upload AND size = ?", sql_int(size_bytes));
     bool may_be_stored = rows_next(&rows); /* the same file again needs no room */
     bool ok =
-        rows_end(&rows, err) && (may_be_stored || store_upload_fits(store, reader->db, size_bytes, err));
+        rows_end(&rows, err) && (may_be_stored || (store_upload_fits(store, reader->db, size_bytes, err) &&
+                                                   could_fit_on_disk(store, reader->db, size_bytes, err)));
     return store_finish(store, reader, ok, err);
 }
 
@@ -166,10 +191,7 @@ void store_watch_journal(Store *store)
 /* New bytes go to the journal and then to the file, as does all that the journal holds now. */
 static bool disk_has_room(const Store *store, size_t size)
 {
-    struct statvfs disk;
-    if (statvfs(store->folder, &disk) != 0 || disk.f_blocks == 0) return true;
-    return (int64_t)(disk.f_bavail * disk.f_frsize) >=
-           RESERVE_BYTES + store->journal_bytes + 2 * (int64_t)size;
+    return free_disk_bytes(store) >= RESERVE_BYTES + store->journal_bytes + 2 * (int64_t)size;
 }
 
 bool store_make_room(Store *store, size_t size, Error *err)
@@ -182,8 +204,7 @@ bool store_make_room(Store *store, size_t size, Error *err)
         int64_t freed_bytes = 0;
         if (!tidy_some(store, 0, &did_work, err) || (!did_work && !evict_one(store, &freed_bytes, err)))
             return false;
-        if (!did_work && !freed_bytes)
-            return error_set(err, ERROR_NO_SPACE, "no room: the disk that holds the server's data is full");
+        if (!did_work && !freed_bytes) return refuse_for_disk(err);
     }
     return true;
 }

@@ -39,9 +39,9 @@ def small_disk(tmp_path):
 def test_a_full_disk_refuses_evicts_and_recovers(small_disk, archive_daemon, archive):
     daemon = archive_daemon({"detector": "grid"}, data=small_disk / "data")
     kept = daemon.upload(SONG)
-    assert_problem(
-        daemon.request("POST", "/v1/tracks", data=clicks(2, padding_kb=9000)), 507, "no-space", "disk"
-    )
+    too_much = clicks(2, padding_kb=9000)
+    for body in (too_much, iter([too_much])):  # with its size declared, and without
+        assert_problem(daemon.request("POST", "/v1/tracks", data=body), 507, "no-space", "disk")
     # Together they do not fit, though the cache's cap would allow them.
     for number in range(4):
         song = archive.add(f"Song {number}", audio=clicks(2, number, padding_kb=1300))
