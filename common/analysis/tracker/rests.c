@@ -5,6 +5,7 @@
 #include "common/base/maths.h"
 
 typedef enum { HEARD, UNMARKED, SILENT } Presence;
+enum { NEARBY_FRAMES = MEL_RATE_HZ / 4 };
 
 static float silence_level(const Activations *activations)
 {
@@ -19,7 +20,10 @@ static Presence presence_of(Tap tap, const Activations *activations, float silen
 {
     long frame = lrint(tap.frame), last = (long)activations->frames.count - 1;
     if (activations->frames.items[MIN(frame + 1, last)].level < silence) return SILENT;
-    return tap.support < 0.08F ? UNMARKED : HEARD;
+    /* Off-beats nearby show that the pulse goes on, just as the beat itself would. */
+    for (long near = MAX(0, frame - NEARBY_FRAMES); near <= MIN(frame + NEARBY_FRAMES, last); near++)
+        if (activations->frames.items[near].beat > 0.1F) return HEARD;
+    return UNMARKED;
 }
 
 /* Removes each run of taps no more present than `kind` that lasts long enough or reaches an end of the audio.

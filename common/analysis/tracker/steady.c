@@ -111,6 +111,21 @@ static int compare_grids(const void *a, const void *b)
     return ((const Grid *)a)->range.first < ((const Grid *)b)->range.first ? -1 : 1;
 }
 
+static bool is_nearer(Line line, Line other, Tap tap)
+{
+    return fabs(miss_frames(line, tap.frame)) < fabs(miss_frames(other, tap.frame));
+}
+
+/* Where the tempo changes only a little, the grid that grew first has taken some of its neighbour's taps. */
+static void settle_border(const Tap *taps, Grid *left, Grid *right)
+{
+    long border = left->range.end;
+    if (border != right->range.first) return;
+    while (border > left->range.first + 1 && is_nearer(right->line, left->line, taps[border - 1])) border--;
+    while (border < right->range.end - 1 && is_nearer(left->line, right->line, taps[border])) border++;
+    left->range.end = right->range.first = border;
+}
+
 /* In time order. */
 static GridList find_grids(const TapList *path, const Pulse *pulse, double steadiness)
 {
@@ -136,6 +151,7 @@ static GridList find_grids(const TapList *path, const Pulse *pulse, double stead
     }
     LIST_RELEASE(&unsearched);
     if (grids.count) qsort(grids.items, grids.count, sizeof(Grid), compare_grids);
+    for (size_t i = 1; i < grids.count; i++) settle_border(taps, &grids.items[i - 1], &grids.items[i]);
     return grids;
 }
 

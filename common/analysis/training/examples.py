@@ -35,6 +35,12 @@ def looped(random: Random, magnitudes: np.ndarray, frames: int) -> Floats:
     return part / (part.mean() + np.float32(1e-6))
 
 
+def stretched(mel: Floats, speed: float, frames: int) -> Floats:
+    rows, blend = np.divmod(np.arange(frames) * speed, 1)
+    before, after = mel[rows.astype(int)], mel[rows.astype(int) + 1]
+    return np.asarray(before + (after - before) * blend.astype(np.float32)[:, None])
+
+
 def remixed(random: Random, stems: Floats) -> Floats:
     if len(stems) == 1:
         return np.asarray(stems[0])
@@ -120,10 +126,7 @@ class Examples:
         start = int(random.integers(max(1, length - frames * speed - 1))) if run_up else 0
         needed = int(frames * speed) + 2
         mel = remixed(random, clip.stems[:, start : start + needed].astype(np.float32))
-        mel = np.pad(mel, ((0, needed - len(mel)), (0, 0)))
-        rows, blend = np.divmod(np.arange(frames) * speed, 1)
-        before, after = mel[rows.astype(int)], mel[rows.astype(int) + 1]
-        mel = before + (after - before) * blend.astype(np.float32)[:, None]
+        mel = stretched(np.pad(mel, ((0, needed - len(mel)), (0, 0))), speed, frames)
 
         rest = slice(0, 0)
         if random.random() < 0.06:
