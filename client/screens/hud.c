@@ -12,6 +12,7 @@ enum {
     METER_MEMORY_MS = 4000,
     JUDGEMENT_MS = 520,
     JUDGEMENT_Y = 166,
+RIBBON_FADE = 80,
     PROGRESS_CELLS = 64,
 };
 
@@ -218,24 +219,38 @@ static void draw_meter(const Hud *hud)
               STYLE_CAPTION(THEME_MUTED));
 }
 
+/* A band that is solid in the middle and fades toward both ends. */
+static void draw_ribbon(Canvas *canvas, Box box, Colour colour)
+{
+    Colour clear = colour_fade(colour, 0);
+    Box middle = box_inset(box, RIBBON_FADE, 0);
+    shape_fade_across(canvas, (Box){box.x, box.y, RIBBON_FADE, box.h}, clear, colour);
+    shape_box(canvas, middle, colour);
+    shape_fade_across(canvas, (Box){box_right(middle), box.y, RIBBON_FADE, box.h}, colour, clear);
+}
+
 static void draw_judgement(const Hud *hud)
 {
     Ui *ui = hud->ui;
     const Outcome *latest = &hud->latest;
     float opacity = unit_clamp((JUDGEMENT_MS - hud->latest_age_ms) / 160);
     if (opacity <= 0) return;
-    bool off_centre = latest->timed && latest->grade != GRADE_PERFECT && latest->grade != GRADE_MISS;
     Point at = {STAGE_WIDTH / 2.0F, JUDGEMENT_Y};
-    TypeStyle style = decor_neon(THEME_LARGE, verdict_grade_colour(latest->grade), ALIGN_CENTRE);
+    Box ribbon = {at.x - 170, at.y - 19, 340, 38};
+    Colour colour = verdict_grade_colour(latest->grade);
+    TypeStyle style = decor_neon(THEME_LARGE, colour, ALIGN_CENTRE);
     style.colour = colour_blend(style.colour, style.lower, 0.5F);
     style.swell = 0.2F * pop(hud);
     float before = canvas_opacity(ui->canvas);
     canvas_set_opacity(ui->canvas, before * opacity);
-    draw_plate(hud, (Box){at.x - 86, at.y - 20, 172, off_centre ? 58 : 40});
+    draw_ribbon(ui->canvas, ribbon, THEME_HEX(0x1a0640, 0.88F));
+    draw_ribbon(ui->canvas, (Box){ribbon.x + 30, box_bottom(ribbon) - 2, ribbon.w - 60, 2}, colour);
     type_draw(ui->type, at, hud->stray ? "TOO SOON" : verdict_grade_name(latest->grade), style);
-    if (off_centre)
-        type_draw(ui->type, (Point){at.x, at.y + 24}, latest->error_ms < 0 ? "EARLY" : "LATE",
-                  STYLE_CAPTION(THEME_TEXT, .align = ALIGN_CENTRE));
+    if (latest->timed && latest->grade != GRADE_PERFECT && latest->grade != GRADE_MISS) {
+        bool early = latest->error_ms < 0; /* on the side that the meter has it */
+        type_draw(ui->type, (Point){at.x + (early ? -56.0F : 60.0F), at.y}, early ? "EARLY" : "LATE",
+                  STYLE_CAPTION(THEME_TEXT, .align = early ? ALIGN_RIGHT : ALIGN_LEFT));
+    }
     canvas_set_opacity(ui->canvas, before);
 }
 
