@@ -2,6 +2,7 @@
  * in a NUL and answers each with a line of JSON. Given a file, it prints the cover in it. */
 #include <jansson.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "common/audio/tags.h"
@@ -11,6 +12,7 @@
 
 /* Ends a hung child whose parent was killed. */
 enum { ORPHAN_TIMEOUT_S = 2 * PROBE_TIMEOUT_S };
+enum { MOST_MEMORY_BYTES = 1 << 30 };
 
 static void print_tags(const char *path)
 {
@@ -41,6 +43,10 @@ static bool print_cover(const char *path)
 
 int command_probe(int argc, char **argv)
 {
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__) /* they map terabytes */
+    setrlimit(RLIMIT_DATA, &(struct rlimit){MOST_MEMORY_BYTES, MOST_MEMORY_BYTES});
+#endif
     if (argc > 1) {
         alarm(ORPHAN_TIMEOUT_S);
         return print_cover(argv[1]) ? 0 : 1;

@@ -13,7 +13,7 @@
 static const char *const migrations[] = {
     "CREATE TABLE tracks (key INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, source INTEGER NOT NULL,"
     "  title TEXT NOT NULL, artist TEXT NOT NULL, album TEXT NOT NULL, duration REAL NOT NULL);"
-    "CREATE INDEX tracks_by_name ON tracks (artist COLLATE NOCASE, title COLLATE NOCASE);"
+    "CREATE INDEX tracks_by_name ON tracks (artist = '', artist COLLATE NOCASE, title COLLATE NOCASE);"
     "CREATE VIRTUAL TABLE words USING fts5 (text, detail = none, columnsize = 0, prefix = '1 2 3 4 5',"
     "  tokenize = \"ascii tokenchars '=@'\");"
     "CREATE TABLE spellings (spelling TEXT, word TEXT, PRIMARY KEY (spelling, word)) WITHOUT ROWID;"
@@ -223,7 +223,8 @@ static bool list_all(Hits *hits, Error *err)
 {
     Rows rows = DATABASE_QUERY(hits->db,
                                "SELECT " TRACK_COLUMNS " FROM tracks WHERE (1 << source) & ?"
-                               " ORDER BY artist COLLATE NOCASE, title COLLATE NOCASE LIMIT -1 OFFSET ?",
+                               " ORDER BY artist = '', artist COLLATE NOCASE, title COLLATE NOCASE"
+                               " LIMIT -1 OFFSET ?",
                                sql_int(hits->sources), sql_int((int64_t)hits->skipped));
     hits->skipped = 0;
     while (!hits->page->has_more && rows_next(&rows)) take_hit(hits, &rows);

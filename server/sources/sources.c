@@ -68,7 +68,7 @@ void sources_close(Sources *sources)
     if (!sources) return;
     inquiries_free(sources->inquiries);
     for (SourceKind source = 0; source < SOURCE_COUNT; source++)
-        if (sources->open[source].self) registry[source]->close(sources->open[source].self);
+        if (sources->open[source].self) sources->open[source].calls->close(sources->open[source].self);
     database_close(sources->stored);
     pthread_mutex_destroy(&sources->stored_lock);
     free(sources);

@@ -14,6 +14,7 @@
 #include "server/sources/sink.h"
 #include "server/sources/tools.h"
 #include "server/sources/upstream.h"
+#include "server/store/folder.h"
 
 enum { MOST_LISTING_BYTES = 1 << 20, MOST_PROGRAM_BYTES = 512 << 20, DIGEST_DIGITS = HASH_HEX_SIZE - 1 };
 
@@ -198,24 +199,15 @@ static bool install_one(Install install, Error *err)
     return ok;
 }
 
-/* The descriptor holds the lock; -1 on failure. */
-static int lock_folder(const char *folder, Error *err)
-{
-    if (!files_make_folder(folder, err)) return -1;
-    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (fd < 0) error_fill_errno(err, "opening %s", folder);
-    if (fd < 0 || flock(fd, LOCK_EX | LOCK_NB) == 0) return fd;
-    error_fill(err, ERROR_BUSY, "yt-dlp is already being installed");
-    close(fd);
-    return -1;
-}
-
 bool tools_install(const SourcesOpts *opts, const ToolProgress *progress, const Cancel *cancel, Error *err)
 {
     char *folder = text_format("%s/tools", opts->data_dir);
-    int lock_fd = lock_folder(folder, err);
+    int lock_fd =
+        files_make_folder(folder, err) ? folder_lock(folder, "install.lock", LOCK_EX | LOCK_NB, err) : -1;
     free(folder);
     bool ok = lock_fd >= 0;
+    if (!ok && err && err->code == ERROR_BUSY)
+        error_fill(err, ERROR_BUSY, "yt-dlp is already being installed");
     for (Tool tool = 0; ok && tool < TOOL_COUNT; tool++)
         ok = install_one((Install){.opts = opts, .progress = progress, .cancel = cancel, .tool = tool}, err);
     if (lock_fd >= 0) close(lock_fd);
