@@ -15,6 +15,13 @@ static void write_percent(JsonWriter *json, const char *key, int percent)
     json_write_real(json, key, percent / 100.0, 2);
 }
 
+static void open_span(JsonWriter *json, int32_t start_ms, int32_t end_ms)
+{
+    json_write_open(json, NULL, '{');
+    write_thousandths(json, "start", start_ms);
+    write_thousandths(json, "end", end_ms);
+}
+
 static void write_object(JsonWriter *json, const LevelObject *object)
 {
     json_write_open(json, NULL, '{');
@@ -69,9 +76,7 @@ static void write_form(JsonWriter *json, const Level *level)
     json_write_close(json, ']');
     json_write_open(json, "sections", '[');
     LIST_EACH(section, &level->sections) {
-        json_write_open(json, NULL, '{');
-        write_thousandths(json, "start", section->start_ms);
-        write_thousandths(json, "end", section->end_ms);
+        open_span(json, section->start_ms, section->end_ms);
         json_write_int(json, "label", section->label);
         write_percent(json, "energy", section->energy);
         json_write_text(json, "role", section_role_names[section->role]);
@@ -92,9 +97,7 @@ static void write_prompts(JsonWriter *json, const Level *level)
 {
     json_write_open(json, "prompts", '[');
     LIST_EACH(prompt, &level->prompts) {
-        json_write_open(json, NULL, '{');
-        write_thousandths(json, "start", prompt->start_ms);
-        write_thousandths(json, "end", prompt->end_ms);
+        open_span(json, prompt->start_ms, prompt->end_ms);
         json_write_int(json, "directions", prompt->directions);
         json_write_text(json, "text", prompt->text);
         json_write_close(json, '}');

@@ -4,6 +4,7 @@
 
 #include "common/base/maths.h"
 #include "common/level/ordered.h"
+#include "common/level/smoothstep.h"
 #include "common/sim/run.h"
 
 enum {
@@ -42,12 +43,6 @@ static void tunnel_tick(Sim *sim)
     Progress *now = &sim->now;
     if (now->holding && now->tick >= now->holding->object.end_ms) score_end_hold(sim, true);
     if (run_has_next(sim) && now->tick >= now->next->closes) score_miss(sim, now->next++);
-}
-
-static float smoothstep(double share)
-{
-    share = CLAMP(share, 0, 1);
-    return (float)(share * share * (3 - 2 * share));
 }
 
 /* An early press waits for the beat. A late one, or none, leaves late and catches up well before the landing.

@@ -14,15 +14,14 @@ HELD = {"platform", "extended_block", "magnet_path"}
 
 
 def symbol(thing: Json) -> str:
-    return PIECES.get(thing["kind"]) or MOVES[thing.get("move", thing.get("lane"))]
+    return PIECES.get(thing["kind"]) or MOVES[thing["move" if "move" in thing else "lane"]]
 
 
 def draw(things: list[Json], start: float, end: float, steps: int) -> str:
     cells = ["."] * steps
     for thing in things:
-        first, last = (
-            round((thing.get(key, thing["time"]) - start) / (end - start) * steps) for key in ("time", "end")
-        )
+        times = thing["time"], thing.get("end") or thing["time"]
+        first, last = (round((time - start) / (end - start) * steps) for time in times)
         for step in range(max(first + 1, 0), min(last + 1, steps)):
             cells[step] = "=" if thing["kind"] in HELD else cells[step]
         if 0 <= first < steps:

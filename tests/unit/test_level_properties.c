@@ -61,9 +61,9 @@ static void the_bot_clears_a_thousand_songs(void **state)
 
 static void randomise_movement(LevelSettings *settings, uint32_t seed)
 {
-    uint32_t draw = 0;
+
 #define RANDOM_RULE(name, least, greatest) \
-    .name = (least) + (int32_t)(scramble(seed, draw++) % ((greatest) - (least) + 1)),
+    .name = (least) + (int32_t)(scramble(seed, offsetof(Rules, name)) % ((greatest) - (least) + 1)),
     Rules rules = {RULES(RANDOM_RULE)};
 #undef RANDOM_RULE
     settings->half_width_mm = rules.half_width_mm;

@@ -71,7 +71,7 @@ static void a_wrong_direction_misses_and_the_runner_stumbles_on(void **state)
     LIST_EACH(platform, &scene.level.objects) {
         SimPose pose = sim_pose(scene.sim, platform->time_ms);
         assert_int_equal(pose.face, platform->face);
-        assert_near(cos(pose.turn - tunnel_face_angle(platform->face)), 1, 1e-5);
+        assert_near(cosf(pose.turn - tunnel_face_angle(platform->face)), 1, 1e-5);
     }
     scene_release(&scene);
 }

@@ -3,6 +3,8 @@
  * Every time here is without the sync nudge. */
 #pragma once
 
+#include <math.h>
+
 #include "common/level/level.h"
 
 enum {
@@ -57,12 +59,12 @@ typedef struct {
 
 static inline int32_t whole_ms(double seconds)
 {
-    return (int32_t)(seconds * 1000 + 0.5);
+    return (int32_t)lround(seconds * 1000);
 }
 
 static inline uint8_t whole_percent(float share)
 {
-    return share <= 0 ? 0 : share >= 1 ? 100 : (uint8_t)(share * 100 + 0.5F);
+    return share <= 0 ? 0 : share >= 1 ? 100 : (uint8_t)lroundf(share * 100);
 }
 
 /* The steps, in order, each with what it fills in. */

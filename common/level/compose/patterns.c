@@ -76,7 +76,7 @@ static int step_for(const Composer *composer, const Pattern *pattern, const Note
 {
     const Phrase *phrase = &composer->phrases.items[note->phrase];
     int length = (int)strlen(pattern->steps), cycle = note->cycle_notes ? note->count / note->cycle_notes : 0;
-    int place = note->cycle_notes >= length ? note->count % note->cycle_notes : note->count;
+    int place = note->count - (note->cycle_notes >= length ? cycle * note->cycle_notes : 0);
     char symbol = pattern->steps[place % length];
     int step = vocabulary_step(symbol, note->band);
     unsigned mirrors = scramble(composer->seed, (uint32_t)phrase->original) +

@@ -53,7 +53,7 @@ static void cut_phrases(Composer *composer)
     const SectionList *sections = &composer->timeline->sections;
     const Bar *bars = composer->bars.items;
     int count = (int)composer->bars.count, section = 0;
-    for (int first = 0, past = 0; first < count; first = past) {
+    for (int first = 0, past = 1; first < count; first = past++) {
         bool free_time = !bars[first].beats;
         section = section_of(sections, &bars[first], section);
         while (past < count && !bars[past].beats == free_time &&
@@ -74,8 +74,10 @@ static void number_labels(Composer *composer)
         phrase->ends_section =
             phrase == &LIST_LAST(&composer->phrases) || phrase[1].section != phrase->section;
         const char *label = sections->count ? sections->items[phrase->section].label : "";
-        while ((size_t)phrase->label < seen.count && strcmp(seen.items[phrase->label], label) != 0)
+        LIST_EACH(known, &seen) {
+            if (strcmp(*known, label) == 0) break;
             phrase->label++;
+        }
         if ((size_t)phrase->label == seen.count) LIST_PUSH(&seen, label);
     }
     LIST_RELEASE(&seen);

@@ -6,6 +6,7 @@
 #include "common/level/compose/composer.h"
 #include "common/level/road_frame.h"
 #include "common/level/scramble.h"
+#include "common/level/smoothstep.h"
 
 /* Slopes and headings are metres for each metre along. */
 static const float SLOPES[ROLE_COUNT] = {
@@ -22,12 +23,6 @@ typedef struct {
     float twist;       /* the corkscrews' part of the roll */
     float crest_limit; /* the most that the slope may change from one knot to the next */
 } Stretch;
-
-static float smoothstep(float share)
-{
-    share = CLAMP(share, 0, 1);
-    return share * share * (3 - 2 * share);
-}
 
 static float wildness(const Level *level, double time_ms)
 {
