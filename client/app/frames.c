@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdio.h>
 
+#include "client/app/frame_log.h"
 #include "client/app/pacing.h"
 #include "client/hub/task.h"
 #include "client/platform/window.h"
@@ -43,6 +44,7 @@ static void note_interrupt(int number)
 static void handle(void *context, const Event *event)
 {
     Frames *frames = context;
+    frame_log_event(frames->log, event);
     if (event->type == REQUEST_QUIT) frames->quitting = true;
     if (event->type == NEWS_GAMEPAD) frames->view->has_gamepad = event->on;
     if (event->type == NEWS_SETTING_CHANGED) window_set_vsync(frames->window, frames->settings->game.vsync);
@@ -52,7 +54,7 @@ static void draw_scene(Frames *frames, int64_t clock_us)
 {
     const RunView *run = &frames->view->run;
     RenderView view = {frames->view->width_px, frames->view->height_px, &frames->settings->video};
-    if (run->phase == PHASE_NONE || run->phase == PHASE_OVER)
+    if (run->phase == PHASE_NONE || screens_want_backdrop(frames->screens))
         renderer_draw_backdrop(frames->renderer, &view, (double)clock_us / US_PER_SECOND);
     else
         renderer_draw_play(frames->renderer, &view,
@@ -86,14 +88,6 @@ static void measure_window(Frames *frames)
     frames->view->height_px = size.height;
 }
 
-/* The columns are described in docs/game.md. */
-static void log_frame(const Frames *frames, int64_t engine_cpu_us, int64_t draw_cpu_us)
-{
-    const GameView *view = frames->view;
-    fprintf(frames->log, "%lld %d %d %.1f %lld %lld\n", (long long)clock_now_us(), view->loading.stage,
-            view->run.phase, view->run.song_ms, (long long)engine_cpu_us, (long long)draw_cpu_us);
-}
-
 static void make_frame(Frames *frames, int64_t clock_us, int64_t lead_us)
 {
     const GameView *view = frames->view;
@@ -107,7 +101,7 @@ static void make_frame(Frames *frames, int64_t clock_us, int64_t lead_us)
     draw_screens(frames, clock_us);
     int64_t drawn_cpu_us = clock_thread_cpu_us();
     window_present(frames->window);
-    if (frames->log) log_frame(frames, updated_cpu_us - start_cpu_us, drawn_cpu_us - updated_cpu_us);
+    frame_log_frame(frames->log, &view->run, updated_cpu_us - start_cpu_us, drawn_cpu_us - updated_cpu_us);
 }
 
 /* The engine goes on between frames, so that a hit sounds, and a load takes its next step, without waiting

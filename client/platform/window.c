@@ -226,7 +226,8 @@ Window *window_open(Hub *hub, const GameSettings *settings, bool exact, Error *e
 void window_close(Window *window)
 {
     if (!window) return;
-    glfwTerminate();
+    /* GLFW is not terminated: that unloads the graphics driver, whose own memory would then look leaked. */
+    glfwDestroyWindow(window->glfw);
     gamepad_free(window->gamepad);
     free(window->text_to_copy);
     free(window);

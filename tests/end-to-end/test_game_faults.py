@@ -1,0 +1,98 @@
+"""The windowed game when its sound device, its link, its server or the game itself goes away."""
+
+import fcntl
+import itertools
+import os
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support.daemon import wait_until
+from support.drums import steady_beats, write_drums
+from support.frame_log import COUNT_IN, PAUSED, PLAYING, read_frames
+
+
+@pytest.fixture
+def frame_log(tmp_path):
+    return tmp_path / "frames"
+
+
+def wait_for_frame(frame_log, condition, what):
+    return wait_until(lambda: next(filter(condition, read_frames(frame_log)[-1:]), None), what)
+
+
+def assert_resumes_in_place(frame_log, paused):
+    wait_for_frame(frame_log, lambda frame: frame.song_ms > paused.song_ms, "play to go on")
+    since = [frame for frame in read_frames(frame_log) if frame.clock_us >= paused.clock_us]
+    assert [phase for phase, _ in itertools.groupby(frame.phase for frame in since)][-3:] == [
+        PAUSED,
+        COUNT_IN,
+        PLAYING,
+    ]
+    assert {frame.song_ms for frame in since if frame.phase != PLAYING} == {paused.song_ms}
+
+
+def test_losing_the_sound_server_pauses_until_it_is_back(start_game, sound_server, frame_log, tmp_path):
+    song = write_drums(tmp_path / "song.wav", steady_beats(120, 20))
+    start_game(song, "--autoplay", settings={"game.frame_log": frame_log}, env=sound_server.client_env)
+    wait_for_frame(frame_log, lambda frame: frame.song_ms > 300, "the song")
+    sound_server.stop()
+    paused = wait_for_frame(frame_log, lambda frame: frame.phase == PAUSED, "the pause")
+    sound_server.start()
+    assert_resumes_in_place(frame_log, paused)
+
+
+def test_a_song_starts_on_part_of_its_audio_and_waits_when_that_runs_dry(
+    start_game, start_daemon, start_link, frame_log, tmp_path
+):
+    # Nearly all of the bytes are in the first seconds, so what looks like a safe buffer is soon used up.
+    song = tmp_path / "music/burst.flac"
+    song.parent.mkdir()
+    noise = ["-f", "lavfi", "-i", "anoisesrc=duration=3:seed=1,apad=whole_dur=40"]
+    subprocess.run(["ffmpeg", "-v", "error", *noise, song], check=True)
+    daemon = start_daemon(libraries=[song.parent])
+    daemon.timeline(daemon.search("burst")["tracks"][0]["id"])
+    link = start_link(daemon, "stall", after=song.stat().st_size * 2 // 3)
+    settings = {"game.frame_log": frame_log, "net.idle_timeout": 300}
+    start_game("--server", link.address, "--search", "burst", "--autoplay", settings=settings)
+    paused = wait_for_frame(frame_log, lambda frame: frame.phase == PAUSED, "the pause")
+    assert 0 < paused.song_ms < 3000
+    link.mend()
+    assert_resumes_in_place(frame_log, paused)
+
+
+def is_served(folder):
+    with (folder / "serving.lock").open() as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+    return False
+
+
+def private_server_of(game):
+    children = Path(f"/proc/{game.process.pid}/task").glob("*/children")
+    (child,) = (int(pid) for listing in children for pid in listing.read_text().split())
+    return child
+
+
+def test_the_private_server_comes_back_and_ends_with_a_killed_game(start_game, home):
+    write_drums(home / "Music/night.wav", title="Night Drive")
+    write_drums(home / "Music/noon.wav", title="High Noon")
+    game = start_game()
+    game.widget("High Noon")
+    os.kill(private_server_of(game), signal.SIGKILL)
+    game.type("night")
+    game.key("Return")
+    game.wait(lambda: "High Noon" not in [widget.name for widget in game.widgets or []], "the new search")
+    game.widget("Night Drive")
+
+    game.xdotool("key", "F11")
+    settings = home / ".config/tactus/tactus.ini"
+    wait_until(lambda: settings.exists() and "fullscreen = true" in settings.read_text(), "the setting")
+    folder = home / ".local/share/tactus/private-server"
+    assert is_served(folder)
+    game.process.kill()
+    wait_until(lambda: not is_served(folder), "the private server to end")

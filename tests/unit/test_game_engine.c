@@ -1,0 +1,239 @@
+/* The whole engine in real time, on OpenAL's silent device, driven through the hub as the screens drive it.
+ */
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <unistd.h>
+
+#include "client/app/engine.h"
+#include "client/audio/tunes.h"
+#include "client/play/records.h"
+#include "common/base/clock.h"
+#include "common/base/files.h"
+#include "common/base/text.h"
+#include "tests/unit/support/scratch.h"
+#include "tests/unit/support/tone_file.h"
+
+#define PATIENCE_US (120 * US_PER_SECOND)
+#define FRAME_US (50 * US_PER_MS)
+#define RUN_UNTIL(condition)                                                             \
+    for (int64_t deadline_us = clock_now_us() + PATIENCE_US; next_frame(), !(condition); \
+         hub_wait(hub, FRAME_US))                                                        \
+        if (clock_now_us() > deadline_us) fail_msg("gave up waiting for %s", #condition)
+
+static Settings settings;
+static Engine *engine;
+static Hub *hub;
+static const GameView *view;
+static Error notice;
+
+static void note(void *context, const Event *event)
+{
+    (void)context;
+    if (event->type == NEWS_NOTICE) notice = event->error;
+}
+
+static void next_frame(void)
+{
+    engine_update(engine, 0);
+}
+
+static void start_engine(void)
+{
+    assert_true(settings_load(&settings, NULL, "tactus.ini", NULL));
+    assert_true(settings_set(&settings, "game.difficulty", "hard", NULL));
+    engine = engine_new(&(EngineOpts){.settings = &settings, .real_time = true});
+    hub = engine_hub(engine);
+    view = hub_view(hub);
+    notice = (Error){0};
+    hub_subscribe(hub, note, NULL);
+}
+
+static void load_song(void)
+{
+    HUB_POST(hub, REQUEST_LOAD_FILE, .text = "Four Bars.wav");
+    RUN_UNTIL(view->song.ready);
+}
+
+static int set_up(void **state)
+{
+    int failed = scratch_enter(state);
+    char *folder = getcwd(NULL, 0);
+    setenv("XDG_DATA_HOME", folder, true);
+    setenv("XDG_CONFIG_HOME", folder, true);
+    free(folder);
+    ToneList tones = {0};
+    for (int beat = 0; beat < 9; beat++) tunes_add_sound(&tones, SOUND_CRASH, 0.1 + 0.4 * beat);
+    write_tone_file("Four Bars.wav", &tones, 3.7);
+    start_engine();
+    return failed;
+}
+
+static int tear_down(void **state)
+{
+    engine_free(engine);
+    return scratch_leave(state);
+}
+
+static void start_run(RunKind kind, int64_t replay_id)
+{
+    HUB_POST(hub, REQUEST_RUN, .run = {.kind = kind, .replay_id = replay_id});
+    next_frame();
+    assert_int_equal(view->run.phase, PHASE_PLAYING);
+}
+
+static void post_key(int code, bool down, int64_t clock_us)
+{
+    HUB_POST(hub, NEWS_INPUT, .input = {DEVICE_KEY, clock_us, code, .down = down});
+}
+
+/* Stamps a press of 10 ms on each platform ahead of time, so that no load on this machine can make it late.
+ */
+static void press_every_platform(void)
+{
+    static const int keys[DIRECTION_COUNT] = {GLFW_KEY_LEFT, GLFW_KEY_RIGHT, GLFW_KEY_UP, GLFW_KEY_DOWN};
+    double start_ms = view->run.song_ms;
+    RUN_UNTIL(view->run.song_ms > start_ms + 300);
+    int64_t zero_us = 0;
+    for (int64_t before_us = 0;
+         clock_now_us() - before_us > 5 * US_PER_MS;) { /* again, if it was interrupted */
+        before_us = clock_now_us();
+        next_frame();
+        zero_us = before_us - (int64_t)(view->run.song_ms * US_PER_MS);
+    }
+    LIST_EACH(platform, &view->run.level->objects) {
+        post_key(keys[platform_direction(platform)], true, zero_us + platform->time_ms * US_PER_MS);
+        post_key(keys[platform_direction(platform)], false, zero_us + (platform->time_ms + 10) * US_PER_MS);
+    }
+}
+
+static void test_short_presses_count_at_their_own_time_and_the_run_is_kept(void **state)
+{
+    (void)state;
+    load_song();
+    assert_string_equal(view->song.ref.title, "Four Bars");
+    start_run(RUN_PLAYER, 0);
+    size_t platforms = view->run.level->objects.count;
+    assert_true(platforms >= 2);
+    press_every_platform();
+    RUN_UNTIL(view->run.phase == PHASE_OVER);
+    assert_int_equal(view->run.results.status.grades[GRADE_PERFECT], platforms);
+    assert_true(view->run.new_best);
+    int64_t score = view->run.results.status.score, replay_id = view->run.replay_id;
+    assert_true(records_write_replay(&view->run, "replay", NULL));
+    char *replay = files_read("replay", 1 << 20, NULL, NULL);
+    assert_text_has(replay, "\n10r");
+    free(replay);
+
+    /* Neither a restart of the game nor a nudge loses the best, its ghost or its replay. */
+    HUB_POST(hub, REQUEST_NUDGE, .amount = 40);
+    next_frame();
+    engine_free(engine);
+    start_engine();
+    assert_int_equal(view->shelves.history.count, 1);
+    HUB_POST(hub, REQUEST_LOAD_SONG, .song = view->shelves.history.items[0]);
+    RUN_UNTIL(view->song.ready);
+    assert_int_equal(view->song.best.score, score);
+    start_run(RUN_PLAYER, 0);
+    assert_int_equal(view->run.level->nudge_ms, 40);
+    assert_non_null(view->run.ghost);
+    start_run(RUN_REPLAY, replay_id);
+    engine_play_until(engine, 10 * US_PER_SECOND);
+    assert_int_equal(view->run.results.status.score, score);
+    assert_int_equal(view->song.recent_count, 1);
+}
+
+static void test_a_pause_resumes_in_place_after_a_count_in(void **state)
+{
+    (void)state;
+    load_song();
+    start_run(RUN_PLAYER, 0);
+    RUN_UNTIL(view->run.song_ms > 0);
+    HUB_POST(hub, NEWS_FOCUS, .on = false);
+    next_frame();
+    assert_int_equal(view->run.phase, PHASE_PAUSED);
+    assert_int_equal(view->run.pause_cause, PAUSE_FOCUS);
+    double paused_ms = view->run.song_ms;
+    HUB_POST(hub, REQUEST_RESUME);
+    next_frame();
+    assert_int_equal(view->run.phase, PHASE_COUNT_IN);
+    assert_float_equal(view->run.count_in_ms, COUNT_IN_TICKS * COUNT_IN_TICK_MS, 0);
+    RUN_UNTIL(view->run.phase != PHASE_COUNT_IN || view->run.song_ms != paused_ms);
+    assert_int_not_equal(view->run.phase, PHASE_COUNT_IN);
+
+    post_key(GLFW_KEY_EQUAL, true, clock_now_us());
+    post_key(GLFW_KEY_BACKSPACE, true, clock_now_us());
+    next_frame();
+    assert_true(view->run.song_ms < 0);
+    assert_int_equal(view->run.level->nudge_ms, 5);
+}
+
+static void test_another_detector_loads_again_and_is_kept_for_the_song(void **state)
+{
+    (void)state;
+    load_song();
+    double tempo_bpm = view->song.level->tempo_bpm;
+    HUB_POST(hub, REQUEST_PREVIEW, .preview = {.from_s = -1, .click = true});
+    HUB_POST(hub, REQUEST_FIX_SONG, .fixes = {.level = {.tempo = TEMPO_HALF}});
+    next_frame();
+    assert_float_equal(view->song.level->tempo_bpm, tempo_bpm / 2, 0.1);
+    assert_true(view->preview.playing);
+    HUB_POST(hub, REQUEST_FIX_SONG, .fixes = {.detector = "grid"});
+    RUN_UNTIL(view->song.ready);
+    assert_string_equal(view->song.timeline->detector, "grid");
+    assert_false(view->preview.playing);
+    load_song();
+    assert_string_equal(view->song.timeline->detector, "grid");
+}
+
+static void test_only_what_the_player_changed_is_saved(void **state)
+{
+    (void)state;
+    HUB_POST(hub, REQUEST_SET_SETTING, .setting = {"audio.offset"}, .text = "650");
+    HUB_POST(hub, REQUEST_SET_SETTING, .setting = {"look.glow", .trial = true}, .text = "2");
+    HUB_POST(hub, REQUEST_SET_SETTING, .setting = {"net.server"}, .text = "https://host/");
+    next_frame();
+    assert_text_has(notice.msg, "no token");
+    Settings saved;
+    assert_true(settings_load(&saved, NULL, "tactus.ini", NULL));
+    assert_int_equal(saved.game.audio_offset_ms, 650);
+    assert_int_equal(saved.game.difficulty, DIFFICULTY_NORMAL);
+    assert_string_equal(saved.game.server, "");
+    assert_float_equal(saved.video.glow, 1, 0);
+    HUB_POST(hub, REQUEST_SAVE_TRIALS);
+    next_frame();
+    engine_free(engine);
+    start_engine();
+    assert_float_equal(settings.video.glow, 2, 0);
+}
+
+static void test_leaving_at_any_step_of_a_load_leaves_nothing_behind(void **state)
+{
+    (void)state;
+    for (int frames = 0; frames < 4; frames++) {
+        HUB_POST(hub, REQUEST_LOAD_FILE, .text = "Four Bars.wav");
+        for (int i = 0; i < frames; i++, hub_wait(hub, FRAME_US)) next_frame();
+        HUB_POST(hub, REQUEST_RUN);
+        HUB_POST(hub, REQUEST_CLOSE_SONG);
+        next_frame();
+        assert_int_equal(view->loading.stage, LOAD_IDLE);
+        assert_int_equal(view->run.phase, PHASE_NONE);
+        assert_false(view->song.ready);
+    }
+    HUB_POST(hub, REQUEST_LOAD_FILE, .text = "Four Bars.wav");
+    next_frame();
+}
+
+#define engine_test(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+
+int main(void)
+{
+    setenv("ALSOFT_DRIVERS", "null", true);
+    const struct CMUnitTest tests[] = {
+        engine_test(test_short_presses_count_at_their_own_time_and_the_run_is_kept),
+        engine_test(test_a_pause_resumes_in_place_after_a_count_in),
+        engine_test(test_another_detector_loads_again_and_is_kept_for_the_song),
+        engine_test(test_only_what_the_player_changed_is_saved),
+        engine_test(test_leaving_at_any_step_of_a_load_leaves_nothing_behind),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

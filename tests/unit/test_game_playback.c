@@ -1,0 +1,154 @@
+/* The samples that reach the sound device, against those that the level is built from. */
+#include <fcntl.h>
+#include <math.h>
+
+#include "client/audio/mix.h"
+#include "client/audio/tunes.h"
+#include "client/hub/task.h"
+#include "common/audio/decoder.h"
+#include "common/base/clock.h"
+#include "common/base/files.h"
+#include "common/base/maths.h"
+#include "common/base/process.h"
+#include "common/base/text.h"
+#include "tests/unit/support/scratch.h"
+#include "tests/unit/support/tone_file.h"
+
+#define LOUD 0.15F
+
+static const char *const encodings[] = {
+    "plain.mp3",
+    "-write_xing 0 bare.mp3",
+    "adts.aac",
+    "plain.m4a",
+    "-movflags frag_keyframe+empty_moov pieces.m4a",
+    "plain.opus",
+    "plain.ogg",
+    "plain.flac",
+};
+
+static void write_click(void)
+{
+    ToneList tones = {0};
+    tunes_add_click(&tones, 1, true);
+    write_tone_file("click.wav", &tones, 2);
+}
+
+/* One run of ffmpeg, which is slow to start, makes them all. */
+static void encode_click(void)
+{
+    TextList argv = text_split("ffmpeg -v error -i click.wav", " ");
+    for (size_t i = 0; i < COUNT_OF(encodings); i++) {
+        TextList words = text_split(encodings[i], " ");
+        LIST_APPEND(&argv, words.items, words.count);
+        LIST_RELEASE(&words);
+    }
+    LIST_PUSH(&argv, NULL);
+    Process ffmpeg;
+    assert_true(process_start(&ffmpeg, &(ProcessOpts){.argv = (const char *const *)argv.items}, NULL));
+    assert_int_equal(process_wait(&ffmpeg), 0);
+    text_list_release(&argv);
+}
+
+/* The song time at which the mix first gets loud, or -1. */
+static double first_sound_s(MixOpts opts)
+{
+    Mix *mix = memory_require(mix_new(&opts, NULL, NULL));
+    int rate_hz = mix_rate_hz(mix);
+    double found_s = -1;
+    float stereo[2 * 1000];
+    for (int frame = 0; frame < 4 * rate_hz && found_s < 0; frame += 1000) {
+        assert_true(mix_read(mix, stereo, 1000, NULL));
+        for (size_t i = 0; i < 1000 && found_s < 0; i++)
+            if (fabsf(stereo[2 * i]) > LOUD)
+                found_s = (double)opts.from_us / US_PER_SECOND + (frame + (double)i) / rate_hz;
+    }
+    mix_free(mix);
+    return found_s;
+}
+
+static double played_s(SongBytes *bytes, int64_t from_us)
+{
+    return first_sound_s((MixOpts){.bytes = bytes, .from_us = from_us, .song_gain = 1});
+}
+
+/* The same, in the samples that analysis is given: whole blocks, counted from the first. */
+static double analysed_s(SongBytes *bytes)
+{
+    AudioInput input = song_bytes_input(bytes, NULL);
+    Decoder *decoder = memory_require(decoder_new(&input, NULL));
+    double found_s = -1, first_frame = 0;
+    for (AudioBlock block; decoder_next_block(decoder, &block, NULL) && block.frames;
+         first_frame += block.frames)
+        for (int i = 0; i < block.frames && found_s < 0; i++)
+            if (fabsf(block.channels[0][i]) > LOUD)
+                found_s = (first_frame + i) / decoder_format(decoder).rate_hz;
+    decoder_free(decoder);
+    audio_input_close(&input);
+    return found_s;
+}
+
+static void test_analysis_and_playback_agree_in_every_codec(void **state)
+{
+    (void)state;
+    write_click();
+    encode_click();
+    for (size_t i = 0; i < COUNT_OF(encodings); i++) {
+        const char *space = strrchr(encodings[i], ' ');
+        SongBytes *bytes = memory_require(song_bytes_open(space ? space + 1 : encodings[i], NULL));
+        double click_s = analysed_s(bytes);
+        assert_float_equal(click_s, 1.013, 0.014); /* some formats keep their encoder's lead-in */
+        assert_float_equal(played_s(bytes, -500000), click_s, 0.0001);
+        assert_float_equal(played_s(bytes, 900000), click_s, 0.0001);
+        song_bytes_drop(bytes);
+    }
+}
+
+static void test_a_count_in_keeps_the_song_silent_and_tones_keep_their_time(void **state)
+{
+    (void)state;
+    write_click();
+    MixOpts opts = {.bytes = song_bytes_open("click.wav", NULL), .song_from_us = 1500000, .song_gain = 1};
+    assert_float_equal(first_sound_s(opts), -1, 0);
+    tunes_add_click(&opts.tones, 3.25, false); /* after the song's end */
+    tunes_add_click(&opts.tones, -5, false);
+    assert_float_equal(first_sound_s(opts), 3.25, 0.0005);
+    LIST_RELEASE(&opts.tones);
+    song_bytes_drop(opts.bytes);
+}
+
+static void *trickle(void *bytes)
+{
+    size_t size = 0;
+    char *file = files_read("click.wav", SIZE_MAX / 2, &size, NULL);
+    for (size_t at = 0; at < size; at += 30000) {
+        song_bytes_append(bytes, file + at, MIN(30000, size - at), NULL);
+        clock_sleep_us(US_PER_MS);
+    }
+    song_bytes_set_whole(bytes);
+    free(file);
+    return NULL;
+}
+
+static void test_a_song_plays_while_it_arrives_and_the_wait_can_be_cancelled(void **state)
+{
+    (void)state;
+    write_click();
+    SongBytes *bytes = song_bytes_growing(open("part", O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+    Cancel cancel = {true};
+    assert_null(mix_new(&(MixOpts){.bytes = bytes}, &cancel, &(Error){0}));
+    pthread_t thread = thread_start(trickle, bytes);
+    assert_float_equal(played_s(bytes, 500000), 1, 0.0005);
+    pthread_join(thread, NULL);
+    song_bytes_drop(bytes);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        scratch_test(test_analysis_and_playback_agree_in_every_codec),
+        scratch_test(test_a_count_in_keeps_the_song_silent_and_tones_keep_their_time),
+        scratch_test(test_a_song_plays_while_it_arrives_and_the_wait_can_be_cancelled),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
