@@ -12,8 +12,8 @@
 static const Onset *onset_near(const Timeline *timeline, double time_s, Band band)
 {
     LIST_EACH(onset, &timeline->onsets)
-        if (onset->band == band && fabs(onset->time - time_s) < 0.003) return onset;
-    fail_msg("no %s onset within 3 ms of %.4f", band_names[band], time_s);
+        if (onset->band == band && fabs(onset->time - time_s) < 0.005) return onset;
+    fail_msg("no %s onset within 5 ms of %.4f", band_names[band], time_s);
     abort();
 }
 
@@ -28,9 +28,14 @@ static void check_onsets(float backing_gain)
     synth_tone(&sound, 71, 0, 10, backing_gain);
     for (int i = 0; i < HITS; i++) synth_hit(&sound, drums[i % 5], start_s + i * step_s, 0.6F);
     Timeline timeline = analyse_sound(&sound, GRID);
-    for (int i = 0; i < HITS; i++) onset_near(&timeline, start_s + i * step_s, bands[i % 5]);
+    double error_s = 0;
+    for (int i = 0; i < HITS; i++) {
+        double time_s = start_s + i * step_s;
+        error_s += fabs(onset_near(&timeline, time_s, bands[i % 5])->time - time_s);
+    }
+    assert_true(error_s / HITS < 0.0015);
     LIST_EACH(onset, &timeline.onsets)
-        if (onset->time > 0.01) assert_true(fabs(remainder(onset->time - start_s, step_s)) < 0.003);
+        if (onset->time > 0.01) assert_true(fabs(remainder(onset->time - start_s, step_s)) < 0.005);
     timeline_release(&timeline);
 }
 

@@ -13,8 +13,11 @@ static const float profiles[MODES][PITCH_CLASSES] = {
     [MAJOR] = {6, 1, 3.2F, 1, 4.2F, 3, 1, 5, 1, 3, 1.2F, 2.6F},
 };
 
+/* Most songs are in major keys, and their blue notes fit the minor profile. */
+static const float minor_handicap = 0.05F;
+
 /* Below this, the pitch classes are too even for any key: noise, drums or speech. */
-static const float least_unevenness = 0.12F;
+static const float least_unevenness = 0.2F;
 
 static float unevenness(const float *pitches)
 {
@@ -38,7 +41,8 @@ Tonality tonality_find(const Features *features, double start_s, double end_s)
     Tonality best = {0};
     for (int mode = 0; mode < MODES; mode++) {
         for (int key = 0; key < PITCH_CLASSES; key++) {
-            fits[mode][key] = statistics_correlation(pitches + key, profiles[mode], PITCH_CLASSES);
+            fits[mode][key] = statistics_correlation(pitches + key, profiles[mode], PITCH_CLASSES) -
+                              (mode == MINOR ? minor_handicap : 0);
             if (fits[mode][key] > fits[best.mode][best.key]) best = (Tonality){.key = key, .mode = mode};
         }
     }

@@ -13,6 +13,11 @@ enum {
     LOW_DELAY_STEPS = 1, /* of the low band's filter */
 };
 
+typedef struct {
+    Vec sharpness;
+    Vec score; /* of squares, so that the band with the attack places it and ripples in the others do not */
+} Candidate;
+
 /* One-pole filters split the sound near 250 Hz and 2.5 kHz. */
 static void measure_energies(const float *samples, Vec energies[BAND_COUNT][STEPS])
 {
@@ -50,14 +55,17 @@ static Vec mean_energy(const Vec energy[STEPS])
 
 /* Adds to each candidate how far the energy after it exceeds that before. Both fade by `kept` each step. */
 static void add_contrasts(const Vec *energy, int steps, float kept, Vec floor, float weight,
-                          Vec scores[STEPS])
+                          Candidate candidates[STEPS])
 {
     Vec afters[STEPS], after = energy[steps - 1], before = energy[SETTLING_STEPS];
     for (int step = steps - 1; step >= FIRST_CANDIDATE; step--)
         afters[step] = after = vec_fma(after, vec_splat(kept), energy[step] * (1 - kept));
     for (int step = SETTLING_STEPS; step <= LAST_CANDIDATE; step++) {
-        if (step >= FIRST_CANDIDATE)
-            scores[step] += weight * (afters[step] - before) / (afters[step] + before + floor);
+        if (step >= FIRST_CANDIDATE) {
+            Vec contrast = (afters[step] - before) / (afters[step] + before + floor);
+            candidates[step].sharpness += weight * contrast;
+            candidates[step].score += weight * contrast * vec_max(contrast, vec_splat(0));
+        }
         before = vec_fma(before, vec_splat(kept), energy[step] * (1 - kept));
     }
 }
@@ -65,26 +73,31 @@ static void add_contrasts(const Vec *energy, int steps, float kept, Vec floor, f
 static void find_in_lanes(const float *samples, Attack *attacks)
 {
     static const float kept[BAND_COUNT] = {0.88F, 0.86F, 0.82F}, weights[BAND_COUNT] = {0.23F, 0.4F, 0.52F};
-    Vec energies[BAND_COUNT][STEPS], means[BAND_COUNT], scores[STEPS] = {0};
+    Vec energies[BAND_COUNT][STEPS], means[BAND_COUNT];
+    Candidate candidates[STEPS] = {0};
     measure_energies(samples, energies);
     for (Band band = 0; band < BAND_COUNT; band++) means[band] = mean_energy(energies[band]);
     Vec faint = (means[BAND_LOW] + means[BAND_MID] + means[BAND_HIGH]) * 1e-4F + SILENT_POWER;
     for (Band band = 0; band < BAND_COUNT; band++) {
         int delay = band == BAND_LOW ? LOW_DELAY_STEPS : 0;
         add_contrasts(energies[band] + delay, STEPS - delay, kept[band], means[band] * 0.6F + faint,
-                      weights[band], scores);
+                      weights[band], candidates);
     }
-    Vec best = {0}, best_step = vec_splat(STEPS / 2.0F);
+    Candidate best = {0};
+    Vec best_step = vec_splat(STEPS / 2.0F);
     for (int step = FIRST_CANDIDATE + 1; step < LAST_CANDIDATE; step++) {
         /* A score that still climbs at the hop's edge belongs to the next frame's attack. */
-        VecInt wins =
-            (scores[step] > best) & (scores[step] >= scores[step - 1]) & (scores[step] >= scores[step + 1]);
+        const Candidate *at = &candidates[step];
+        VecInt wins = (at->score > best.score) & (at->score >= at[-1].score) & (at->score >= at[1].score);
         best_step = vec_select(wins, vec_splat((float)step), best_step);
-        best = vec_select(wins, scores[step], best);
+        best.score = vec_select(wins, at->score, best.score);
+        best.sharpness = vec_select(wins, at->sharpness, best.sharpness);
     }
+    best.sharpness = vec_max(best.sharpness, vec_splat(0));
     /* The winning step begins before the sound does: by half a step, on average. */
     Vec offset_s = ((best_step + 0.5F) * (float)STEP - ATTACK_WINDOW / 2.0F) / (float)ANALYSIS_RATE_HZ;
-    for (int lane = 0; lane < VEC_LANES; lane++) attacks[lane] = (Attack){best[lane], offset_s[lane]};
+    for (int lane = 0; lane < VEC_LANES; lane++)
+        attacks[lane] = (Attack){best.sharpness[lane], offset_s[lane]};
 }
 
 static void find(const float *samples, Attack *attacks)

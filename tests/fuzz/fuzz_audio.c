@@ -1,0 +1,46 @@
+/* Any bytes give an error or a timeline that its own reader accepts, as a file and as a download. */
+#include <stdint.h>
+
+#include "common/analysis/analysis.h"
+#include "common/audio/decoder.h"
+#include "common/audio/tags.h"
+
+static void analyse(const AudioInput *input, int detector)
+{
+    static Settings settings;
+    settings_defaults(&settings);
+    settings.analysis.detector = detector;
+    settings.analysis.threads = 1;
+    settings.analysis.max_duration_s = 20;
+    Timeline timeline, again;
+    if (!analysis_run(input, &(AnalysisOpts){.settings = &settings, .want_detail = true}, &timeline, NULL))
+        return;
+    size_t size;
+    char *json = timeline_to_json(&timeline, &size);
+    if (!timeline_from_json(json, size, &again, NULL)) abort();
+    free(json);
+    timeline_release(&again);
+    timeline_release(&timeline);
+}
+
+static void play(const AudioInput *input)
+{
+    Decoder *decoder = decoder_new(input, NULL);
+    float pairs[2 * 256];
+    if (decoder && decoder_seek(decoder, 200000, NULL) && decoder_seek(decoder, 100, NULL))
+        decoder_read_stereo(decoder, pairs, 256, NULL);
+    decoder_free(decoder);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    AudioInput input;
+    AudioTags tags;
+    audio_input_from_memory(data, size, &input);
+    tags_read(&input, &tags, NULL);
+    if (size % 2) input.size_bytes = 0;
+    analyse(&input, (int)(size % 3));
+    play(&input);
+    audio_input_close(&input);
+    return 0;
+}
