@@ -75,7 +75,8 @@ static void choose_pattern(Arranger *arranger, int index)
 static int step_for(const Composer *composer, const Pattern *pattern, const Note *note)
 {
     const Phrase *phrase = &composer->phrases.items[note->phrase];
-    int length = (int)strlen(pattern->steps), cycle = note->cycle_notes ? note->count / note->cycle_notes : 0;
+    int length = (int)MAX(strlen(pattern->steps), 1),
+        cycle = note->cycle_notes ? note->count / note->cycle_notes : 0;
     int place = note->count - (note->cycle_notes >= length ? cycle * note->cycle_notes : 0);
     char symbol = pattern->steps[place % length];
     int step = vocabulary_step(symbol, note->band);
