@@ -1,6 +1,7 @@
 #include "client/app/command.h"
 
 #include "client/platform/bindings.h"
+#include "client/play/records.h"
 #include "common/base/options.h"
 #include "common/base/text.h"
 
@@ -87,7 +88,7 @@ static bool check(const Command *command, size_t file_count, Error *err)
     if (command->output != OUTPUT_WINDOW && !command->file && !command->search && !command->replay &&
         !command->sandbox)
         return error_set(err, ERROR_USAGE, "nothing to play: give a FILE, --search or --replay");
-    return true;
+    return !command->record || records_check_target(command->record, err);
 }
 
 bool command_parse(int argc, char **argv, Command *command, Settings *settings, Error *err)

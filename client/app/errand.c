@@ -132,6 +132,8 @@ bool errand_wait(Errand *errand, Engine *engine, Error *err)
     }
     if (on_terminal) fputs("\033[K", stderr);
     *err = errand->error;
+    if (!err->code && hub_view(errand->hub)->run.phase == PHASE_NONE)
+        error_fill(err, ERROR_CANCELLED, "cancelled");
     return !err->code;
 }
 

@@ -79,6 +79,11 @@ bool song_bytes_append(SongBytes *bytes, const void *data, size_t size, Error *e
     return true;
 }
 
+bool song_bytes_flush(SongBytes *bytes)
+{
+    return fdatasync(bytes->fd) == 0;
+}
+
 void song_bytes_set_whole(SongBytes *bytes)
 {
     bytes->whole = true;

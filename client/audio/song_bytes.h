@@ -16,6 +16,8 @@ SongBytes *song_bytes_hold(SongBytes *bytes); /* both accept NULL */
 void song_bytes_drop(SongBytes *bytes);
 
 bool song_bytes_append(SongBytes *bytes, const void *data, size_t size, Error *err);
+/* Waits until all of it is on the disk. */
+bool song_bytes_flush(SongBytes *bytes);
 void song_bytes_set_whole(SongBytes *bytes);
 int64_t song_bytes_size(const SongBytes *bytes);
 bool song_bytes_is_whole(const SongBytes *bytes);

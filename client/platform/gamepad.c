@@ -127,6 +127,8 @@ Gamepad *gamepad_new(Hub *hub)
 {
     Gamepad *gamepad = NEW(Gamepad);
     gamepad->hub = hub;
+    const char *mappings = getenv("SDL_GAMECONTROLLERCONFIG"); /* as Steam and mapping tools set it */
+    if (mappings) glfwUpdateGamepadMappings(mappings);
     const char *path = getenv("TACTUS_TEST_GAMEPAD");
     int fd = path ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
     if (fd >= 0) gamepad->simulator = fdopen(fd, "r");

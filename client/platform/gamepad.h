@@ -8,7 +8,8 @@
 
 typedef struct Gamepad Gamepad;
 
+/* GLFW must be initialised. */
 Gamepad *gamepad_new(Hub *hub);
 void gamepad_free(Gamepad *gamepad); /* accepts NULL */
-/* Posts what has changed since the last poll. GLFW must be initialised. */
+/* Posts what has changed since the last poll. */
 void gamepad_poll(Gamepad *gamepad, int64_t now_us);

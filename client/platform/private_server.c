@@ -42,7 +42,17 @@ static TextList make_arguments(const GameSettings *settings)
 {
     TextList arguments = {0};
     LIST_PUSH(&arguments, folders_daemon_program());
-    const char *const fixed[] = {"serve", "--private", "--listen", "127.0.0.1:0", "--data"};
+    /* The player may also host a public server, whose name and certificate are in the daemon's settings file.
+     */
+    const char *const fixed[] = {"serve",
+                                 "--private",
+                                 "--listen=127.0.0.1:0",
+                                 "--set=public_url=",
+                                 "--set=tls.enabled=true",
+                                 "--set=tls.cert=",
+                                 "--set=tls.key=",
+                                 "--set=tls.pin=always",
+                                 "--data"};
     for (size_t i = 0; i < COUNT_OF(fixed); i++) LIST_PUSH(&arguments, text_duplicate(fixed[i]));
     LIST_PUSH(&arguments, files_user_path(FOLDER_DATA, "private-server"));
     add_library(&arguments,

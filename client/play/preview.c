@@ -7,6 +7,7 @@
 
 #define FADE_US (400 * US_PER_MS)
 #define CARRY_ON_FADE_US (10 * US_PER_MS)
+#define GAP_US US_PER_SECOND /* before it goes round again */
 #define GAIN_UNDER_CLICKS 0.5F
 
 struct Preview {
@@ -85,7 +86,7 @@ void preview_update(Preview *preview)
     int64_t song_us = music_now_us(preview->music);
     if (!song->ready || state == MUSIC_FAILED)
         stop(preview);
-    else if (song_us >= song->level->duration_ms * US_PER_MS || state == MUSIC_DRY)
+    else if (song_us >= song->level->duration_ms * US_PER_MS + GAP_US || state == MUSIC_DRY)
         play(preview, liveliest_us(song), FADE_US);
     else if (state == MUSIC_DEVICE_LOST)
         carry_on(preview);

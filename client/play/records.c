@@ -1,9 +1,13 @@
 #include "client/play/records.h"
 
+#include <stdio.h>
+#include <sys/stat.h>
+
 #include "common/base/files.h"
 #include "common/sim/replay.h"
 
 #define LARGEST_REPLAY (256 << 20)
+#define REPLAY_START "tactus-replay"
 
 void records_add_run(Hub *hub, PlayerStore *store)
 {
@@ -27,6 +31,18 @@ char *records_read_replay(PlayerStore *store, const Event *request, Error *err)
     if (!request->run.replay_id) return files_read(request->text, LARGEST_REPLAY, NULL, err);
     error_fill(err, ERROR_NOT_FOUND, "that replay is no longer kept");
     return player_store_replay(store, request->run.replay_id);
+}
+
+bool records_check_target(const char *path, Error *err)
+{
+    struct stat status;
+    if (stat(path, &status) != 0) return true;
+    char start[sizeof REPLAY_START] = "";
+    FILE *file = S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
+    bool replaceable = file && (!fgets(start, sizeof start, file) || strcmp(start, REPLAY_START) == 0);
+    if (file) fclose(file);
+    return replaceable ||
+           error_set(err, ERROR_USAGE, "%s is not a replay, so --record will not replace it", path);
 }
 
 bool records_write_replay(const RunView *run, const char *path, Error *err)

@@ -239,7 +239,7 @@ void run_update(Run *run, int64_t lead_us)
 
 static void take_input(Run *run, const DeviceInput *input)
 {
-    if (run->stage.kind == RUN_SANDBOX) return;
+    if (run->stage.kind == RUN_SANDBOX || !run->parts.audio) return;
     int64_t song_us =
         run->music ? music_at_us(run->music, input->clock_us) - audio_offset_us(run) : run->song_us;
     bool heeded =

@@ -9,7 +9,7 @@ typedef struct Run Run;
 
 typedef struct { /* all borrowed */
     Hub *hub;
-    Audio *audio; /* NULL leaves time to run_advance, and stores no result */
+    Audio *audio; /* NULL leaves time to run_advance, heeds no input and stores no result */
     PlayerStore *store;
     const Settings *settings;
     bool autoplay; /* the bot takes the player's runs */

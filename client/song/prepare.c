@@ -121,7 +121,8 @@ static void keep_audio(void *context, const Cancel *cancel)
         return;
     }
     char *kept_path = kept_audio_path(hash);
-    rename(job->path, kept_path);
+    /* A kept song is trusted from now on, so a power cut must not leave half of one under that name. */
+    if (song_bytes_flush(job->bytes)) rename(job->path, kept_path);
     free(kept_path);
     trim_kept_songs(job);
 }

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +23,7 @@ from support.frame_log import read_frames
 from support.sound_server import SoundServer
 from support.window import start_xvfb
 
-Times = NDArray[np.float64]
+Times: TypeAlias = NDArray[np.float64]
 
 TEMPO = 113  # in step with neither the game's frames nor the recorder's
 RATE_HZ = 48000

@@ -4,7 +4,6 @@ import struct
 import subprocess
 
 import pytest
-
 from support.drums import steady_beats, write_drums
 
 
@@ -57,6 +56,7 @@ def test_a_damaged_store_is_named_and_left_alone(headless, song, home):
         (["a.mp3", "--mode", "flying"], 2, "flying"),
         (["a.mp3", "--headless", "--fps", "0"], 2, "--fps"),
         (["a.mp3", "--screenshot", "a.png"], 2, "SECONDS:FILE"),
+        (["--record", __file__], 2, "will not replace it"),
         (["missing.mp3", "--headless"], 1, "missing.mp3: No such file"),
         ([__file__, "--print-level"], 1, "not audio"),
         (["/", "--headless"], 1, "is a folder"),

@@ -8,7 +8,6 @@ import subprocess
 from pathlib import Path
 
 import pytest
-
 from support.daemon import wait_until
 from support.drums import steady_beats, write_drums
 from support.frame_log import COUNT_IN, PAUSED, PLAYING, read_frames

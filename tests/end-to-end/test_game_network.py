@@ -5,7 +5,6 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-
 from support.daemon import wait_until
 from support.drums import steady_beats, write_drums
 
@@ -111,7 +110,8 @@ def test_a_server_killed_while_it_waits_for_a_source_is_named(headless, start_da
 
 
 def test_two_games_share_a_private_server_over_the_music_folder(headless, music, home):
-    (home / ".config").mkdir()
+    (home / ".config/tactus").mkdir(parents=True)
+    (home / ".config/tactus/tactusd.ini").write_text("public_url = https://127.0.0.1:1\ntls.pin = never\n")
     (home / ".config/user-dirs.dirs").write_text('XDG_MUSIC_DIR="$HOME/Musique à moi"\n')
     shutil.copytree(music, home / "Musique à moi")
     with ThreadPoolExecutor() as pool:
