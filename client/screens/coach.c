@@ -3,7 +3,7 @@
 #include "client/screens/key_caps.h"
 
 enum {
-    PROMPT_Y = 108,
+    PROMPT_Y = 164,
     PROMPT_HEIGHT = 56,
     PADDING = 24,
     FADE_MS = 250,

@@ -5,8 +5,16 @@
 #include "client/screens/load_status.h"
 #include "client/screens/setting_widget.h"
 #include "client/screens/stack.h"
+#include "common/base/text.h"
 
 enum { WIDTH = 520, PADDING = 32, TITLE_ROOM = 88, NOTE_HEIGHT_MAX = 120 };
+
+/* A pause that was not asked for finds the player still pressing, and those presses must choose nothing. */
+static const double SURPRISE_S = 0.8;
+
+typedef struct {
+    const char *offered; /* the button that was given the focus */
+} Pause;
 
 typedef struct {
     const char *title;
@@ -31,6 +39,7 @@ static Reason reason_of(const GameView *view)
         FORMAT(reason.note, "%s\n%s", view->loading.error.msg, advice.next_step);
         reason.can_retry = view->loading.can_retry;
         reason.buffering = false;
+        reason.title = "Download stopped";
     }
     return reason;
 }
@@ -51,24 +60,30 @@ static void buttons(Screens *screens, const Reason *reason, Box rows)
         HUB_POST(screens->hub, REQUEST_RESUME);
     if (reason->can_retry && widget_main_button(ui, next_row(&rows), ICON_DOWNLOAD, "Try again"))
         HUB_POST(screens->hub, REQUEST_RETRY_LOAD);
-    /* While play is about to carry on by itself, no button is focused first that would throw the run away. */
-    if (!reason->can_resume && !reason->can_retry && !ui->focus) ui_focus(ui, "Settings");
+
     if (widget_button(ui, next_row(&rows), ICON_RESTART, "Restart")) HUB_POST(screens->hub, REQUEST_RESTART);
     int nudge_ms = view->run.level->nudge_ms;
     if (view->run.kind == RUN_PLAYER && nudge_widget(ui, next_row(&rows), &nudge_ms))
         HUB_POST(screens->hub, REQUEST_NUDGE, .amount = nudge_ms - view->run.level->nudge_ms);
-    if (widget_button(ui, next_row(&rows), ICON_SLIDERS, "Settings")) stack_open(screens, &screen_settings);
+    if (widget_button(ui, next_row(&rows), ICON_SLIDERS, "Settings")) {
+        HUB_POST(screens->hub, REQUEST_PAUSE); /* so that play does not carry on by itself meanwhile */
+        stack_open(screens, &screen_settings);
+    }
     if (widget_button(ui, next_row(&rows), ICON_CROSS, lesson ? "End the lesson" : "End the run"))
         flow_end_run(screens);
 }
 
 static void run(Screens *screens, void *state)
 {
-    (void)state;
+    Pause *pause = state;
     Ui *ui = screens->ui;
     const GameView *view = screens->view;
     if (view->run.phase == PHASE_NONE) return;
     Reason reason = reason_of(view);
+    const char *offered = reason.can_retry ? "Try again" : reason.can_resume ? "Resume" : "Settings";
+    if (!text_equal(offered, pause->offered)) ui_focus(ui, offered);
+    pause->offered = offered;
+    if (view->run.pause_cause != PAUSE_ASKED && stack_age_s(screens) < SURPRISE_S) ui->enabled = false;
     TypeStyle style = STYLE_SMALL(THEME_MUTED, .align = ALIGN_CENTRE);
     float width = WIDTH - 2 * PADDING;
     float note_height = MIN(type_paragraph_height(ui->type, width, reason.note, style), NOTE_HEIGHT_MAX);
@@ -92,4 +107,4 @@ static void run(Screens *screens, void *state)
         HUB_POST(screens->hub, REQUEST_RESUME);
 }
 
-const Screen screen_pause = {.name = "pause", .dims = 0.72F, .run = run};
+const Screen screen_pause = {.name = "pause", .state_size = sizeof(Pause), .dims = 0.72F, .run = run};

@@ -4,7 +4,7 @@
 #include "client/screens/stack.h"
 #include "client/screens/verdict.h"
 
-enum { TITLE_UNTIL_MS = 6000, FADE_MS = 400, BANNER_Y = 300 };
+enum { TITLE_UNTIL_MS = 6000, FADE_MS = 400, BANNER_Y = 300, COUNT_IN_Y = 164 /* above what is coming */ };
 
 static const double NUDGE_SHOWN_S = 1.5;
 /* Long enough that the last presses of a run cannot reach the buttons of its results. */
@@ -35,7 +35,7 @@ static void prepare(Screens *screens, Play *play)
     play->nudge_ms = screens->view->run.level->nudge_ms;
     hud_prepare(screens->ui);
     coach_prepare(screens);
-    type_prepare(type, "123", decor_neon(THEME_GIANT, THEME_PINK, ALIGN_CENTRE));
+    type_prepare(type, "123", decor_neon(THEME_HUGE, THEME_PINK, ALIGN_CENTRE));
     type_prepare(type, "Sync ms Pause", STYLE_SMALL(THEME_WHITE, .face = FACE_BOLD));
     type_prepare(type, "…", title_style());
     type_prepare(type, "…", artist_style());
@@ -87,11 +87,11 @@ static void draw_count_in(Ui *ui, double left_ms)
     int tick = (int)ceil(left_ms / COUNT_IN_TICK_MS);
     if (tick < 1 || tick > COUNT_IN_TICKS) return;
     float progress = (float)(tick - left_ms / COUNT_IN_TICK_MS);
-    Point centre = {STAGE_WIDTH / 2.0F, BANNER_Y - 66};
-    TypeStyle style = decor_neon(THEME_GIANT, THEME_PINK, ALIGN_CENTRE);
+    Point centre = {STAGE_WIDTH / 2.0F, COUNT_IN_Y};
+    TypeStyle style = decor_neon(THEME_HUGE, THEME_PINK, ALIGN_CENTRE);
     style.swell = -0.12F * ease_out(progress);
-    shape_disc(ui->canvas, centre, 78, colour_fade(THEME_NIGHT, 0.7F));
-    shape_octagon(ui->canvas, centre, 84 + 30 * ease_out(progress), 0,
+    shape_disc(ui->canvas, centre, 44, colour_fade(THEME_NIGHT, 0.7F));
+    shape_octagon(ui->canvas, centre, 50 + 18 * ease_out(progress), 0,
                   (Stroke){3, colour_fade(THEME_CYAN, 1 - progress), .glow = 10});
     type_draw(ui->type, centre, (char[]){(char)('0' + tick), '\0'}, style);
 }
@@ -146,9 +146,11 @@ static void run(Screens *screens, void *state)
     draw_corner(screens);
     if (run->phase == PHASE_OVER) draw_ending(screens, play);
     if (run->phase == PHASE_OVER || run->phase == PHASE_PAUSED) return;
-    coach_draw(screens);
     draw_nudge(screens, play);
-    if (run->phase == PHASE_COUNT_IN) draw_count_in(ui, run->count_in_ms);
+    if (run->phase == PHASE_COUNT_IN)
+        draw_count_in(ui, run->count_in_ms);
+    else
+        coach_draw(screens);
 }
 
 const Screen screen_play = {.name = "play", .state_size = sizeof(Play), .run = run, .hear = hear};

@@ -65,6 +65,8 @@ static void hear(Screens *screens, void *state, const Event *event)
         text_edit_set(&search->query.edit, event->text);
         search->searched_revision = search->query.edit.revision;
     }
+    if (event->type == REQUEST_CLOSE_SONG) /* typing then starts a new search */
+        text_edit_apply(&search->query.edit, &(UiInput){.action = UI_SELECT_ALL});
     if (event->type != NEWS_SEARCH) return;
     if (view->failed) trace_message(view->error.msg);
     for (int i = 0; i < view->trouble_count; i++) trace_message(view->troubles[i].detail);

@@ -3,7 +3,7 @@
 #include "client/screens/trace.h"
 #include "common/base/text.h"
 
-enum { WIDTH_MAX = 760, PADDING = 14, ICON_ROOM = 54 };
+enum { WIDTH_MAX = 760, PADDING = 14, ICON_ROOM = 54, TOP_IN_PLAY = 150 };
 
 static const double FADE_S = 0.25;
 
@@ -40,7 +40,9 @@ void toast_draw(Screens *screens)
     TypeStyle style = STYLE_SMALL(THEME_TEXT);
     float width = MIN(type_width(ui->type, toast->text, style) + 2, WIDTH_MAX);
     float height = type_paragraph_height(ui->type, width, toast->text, style);
-    Box text = {(STAGE_WIDTH - width) / 2 + PADDING, PAGE_BOTTOM - PADDING - height, width, height + 1};
+    /* During a run the player is at the foot of the window. */
+    float top = screens->view->run.phase == PHASE_PLAYING ? TOP_IN_PLAY : PAGE_BOTTOM - PADDING - height;
+    Box text = {(STAGE_WIDTH - width) / 2 + PADDING, top, width, height + 1};
     Box box = {text.x - ICON_ROOM, text.y - PADDING, width + ICON_ROOM + 24, height + 2 * PADDING};
     Colour accent = toast->bad ? THEME_GOLD : THEME_CYAN;
     canvas_set_motion(ui->canvas, (Point){0, 16 * (1 - presence)}, presence);

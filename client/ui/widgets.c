@@ -55,7 +55,7 @@ bool widget_main_button(Ui *ui, Box box, Icon icon, const char *label)
                 .left = colour_blend(THEME_HEX(0x47208f, 0.95F), THEME_HEX(0xf0208a, 1), state.light),
                 .right = colour_blend(THEME_HEX(0x2f1a78, 0.95F), THEME_HEX(0x7a2bf0, 1), state.light),
                 .edge = edge});
-    int size = box.h > WIDGET_HEIGHT ? THEME_LARGE : THEME_BODY;
+    int size = box.h > WIDGET_STEP ? THEME_LARGE : THEME_BODY;
     draw_button_face(ui, box, icon, label,
                      (TypeStyle){.size = size, .face = FACE_DISPLAY, .colour = THEME_WHITE});
     return ui_activated(ui, state);

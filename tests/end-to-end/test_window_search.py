@@ -50,7 +50,7 @@ def test_remote_hits_and_a_stalled_download(start_game, start_daemon, archive, s
 
     archive.search_fault = "down"
     game.key("Escape")
-    game.type(" drive")
+    game.type("ada")
     game.key("Return")
     game.wait_shown("503")
     wait_songs(game, ["Night Drive"])
