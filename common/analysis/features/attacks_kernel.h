@@ -46,20 +46,25 @@ static void measure_energies(const float *samples, Vec energies[BAND_COUNT][STEP
     }
 }
 
-static Vec mean_energy(const Vec energy[STEPS])
+static Vec mean_energy(Vec energies[BAND_COUNT][STEPS])
 {
     Vec sum = {0};
-    for (int step = SETTLING_STEPS; step < STEPS; step++) sum += energy[step];
+    for (int step = SETTLING_STEPS; step < STEPS; step++)
+        sum += energies[BAND_LOW][step] + energies[BAND_MID][step] + energies[BAND_HIGH][step];
     return sum / (float)(STEPS - SETTLING_STEPS);
 }
 
 /* Adds to each candidate how far the energy after it exceeds that before. Both fade by `kept` each step. */
-static void add_contrasts(const Vec *energy, int steps, float kept, Vec floor, float weight,
+static void add_contrasts(const Vec *energy, int steps, float kept, Vec faint, float weight,
                           Candidate candidates[STEPS])
 {
-    Vec afters[STEPS], after = energy[steps - 1], before = energy[SETTLING_STEPS];
-    for (int step = steps - 1; step >= FIRST_CANDIDATE; step--)
+    Vec afters[STEPS], after = energy[steps - 1], before = energy[SETTLING_STEPS], loudest = {0};
+    for (int step = steps - 1; step >= FIRST_CANDIDATE; step--) {
         afters[step] = after = vec_fma(after, vec_splat(kept), energy[step] * (1 - kept));
+        loudest = vec_max(loudest, after);
+    }
+    /* Without it, every moment of the silence before a sound would score as high as the sound's start. */
+    Vec floor = loudest * 0.3F + faint;
     for (int step = SETTLING_STEPS; step <= LAST_CANDIDATE; step++) {
         if (step >= FIRST_CANDIDATE) {
             Vec contrast = (afters[step] - before) / (afters[step] + before + floor);
@@ -73,15 +78,14 @@ static void add_contrasts(const Vec *energy, int steps, float kept, Vec floor, f
 static void find_in_lanes(const float *samples, Attack *attacks)
 {
     static const float kept[BAND_COUNT] = {0.88F, 0.86F, 0.82F}, weights[BAND_COUNT] = {0.23F, 0.4F, 0.52F};
-    Vec energies[BAND_COUNT][STEPS], means[BAND_COUNT];
+    Vec energies[BAND_COUNT][STEPS];
     Candidate candidates[STEPS] = {0};
     measure_energies(samples, energies);
-    for (Band band = 0; band < BAND_COUNT; band++) means[band] = mean_energy(energies[band]);
-    Vec faint = (means[BAND_LOW] + means[BAND_MID] + means[BAND_HIGH]) * 1e-4F + SILENT_POWER;
+
+    Vec faint = mean_energy(energies) * 1e-4F + SILENT_POWER;
     for (Band band = 0; band < BAND_COUNT; band++) {
         int delay = band == BAND_LOW ? LOW_DELAY_STEPS : 0;
-        add_contrasts(energies[band] + delay, STEPS - delay, kept[band], means[band] * 0.6F + faint,
-                      weights[band], candidates);
+        add_contrasts(energies[band] + delay, STEPS - delay, kept[band], faint, weights[band], candidates);
     }
     Candidate best = {0};
     Vec best_step = vec_splat(STEPS / 2.0F);
