@@ -63,6 +63,14 @@ def test_the_watchdog_ends_silent_stalled_and_dripping_downloads(start_daemon, a
         assert "stalled" in failure_of(daemon, song.id), song.fault
 
 
+def test_a_dripping_search_is_given_up(start_daemon, audius):
+    audius.search_fault = "drip"
+    daemon = start_daemon({"sources": "audius", "source.search_timeout": 0.3, **audius.settings})
+    assert daemon.search("song")["errors"] == [
+        {"source": "audius", "detail": "audius: no answer within 0.3 s"}
+    ]
+
+
 def test_stopping_does_not_wait_for_a_silent_source(start_daemon, archive):
     daemon = start_daemon(
         {"sources": "archive", "source.idle_timeout": 600, "source.search_timeout": 600, **archive.settings}
