@@ -40,7 +40,7 @@ $(BUILD)/bridge.so: $(call objects,$(TRAINING)/bridge.c $(filter-out %/weights.c
 	@$(LINK) -shared -o $@ $^ $(call libraries,)
 
 $(MODEL)/rendered.done: | $(GROOVE) $(MODEL)/packages bridge
-	$(MODEL_PYTHON) $(TRAINING)/render.py $(MODEL)/packages $(GROOVE) $(MODEL)/rendered --songs 3600
+	$(MODEL_PYTHON) $(TRAINING)/render.py $(MODEL)/packages $(GROOVE) $(MODEL)/rendered
 	touch $@
 
 $(MODEL)/recorded.done: | $(MODEL)/packages bridge
@@ -48,7 +48,21 @@ $(MODEL)/recorded.done: | $(MODEL)/packages bridge
 	touch $@
 
 $(MODEL)/round1.bin: $(MODEL)/rendered.done $(MODEL)/recorded.done
-	$(MODEL_PYTHON) $(TRAINING)/train.py $(MODEL) $@ --steps 7000 --rate 0.01
+	$(MODEL_PYTHON) $(TRAINING)/train.py $(MODEL) $@ --steps 4500 --rate 0.01
+
+$(MODEL)/labels%.done: $(MODEL)/round%.bin
+	rm -rf $(basename $@)
+	$(MODEL_PYTHON) $(TRAINING)/label.py $< $(MODEL)/recorded $(basename $@)
+	touch $@
+
+NEXT_ROUND = $(MODEL_PYTHON) $(TRAINING)/train.py $(MODEL) $@ --labelled $(basename $<) \
+	--start $(patsubst $(MODEL)/labels%.done,$(MODEL)/round%.bin,$<)
+
+$(MODEL)/round2.bin: $(MODEL)/labels1.done
+	$(NEXT_ROUND) --steps 9000 --rate 0.007
+
+$(MODEL)/round3.bin: $(MODEL)/labels2.done
+	$(NEXT_ROUND) --steps 15000 --rate 0.005
 
 # For the benchmarks: songs with known beats and sections, and a peer that Debian 12 does not have.
 build/rendered:

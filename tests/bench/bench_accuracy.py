@@ -36,7 +36,9 @@ def tactus(song: Path, detector: str = "net") -> tuple[Beats, float]:
 
 def librosa(songs: list[Path]) -> list[Beats]:
     output_of("make", "-s", "build/librosa")
-    found = json.loads(output_of("build/librosa/bin/python", Path(__file__).with_name("librosa_beats.py"), *songs))
+    found = json.loads(
+        output_of("build/librosa/bin/python", Path(__file__).with_name("librosa_beats.py"), *songs)
+    )
     return [np.column_stack([times, np.zeros(len(times))]) for times in found]
 
 
@@ -49,7 +51,9 @@ def print_row(name: str, truths: list[Beats], found: list[Beats]) -> None:
 
 
 def print_calibration(truths: list[Beats], results: list[tuple[Beats, float]]) -> None:
-    right = np.array([scores(truth, beats)[0] >= RIGHT_F for truth, (beats, _) in zip(truths, results, strict=True)])
+    right = np.array(
+        [scores(truth, beats)[0] >= RIGHT_F for truth, (beats, _) in zip(truths, results, strict=True)]
+    )
     confidences = np.array([confidence for _, confidence in results])
     groups = np.digitize(confidences, (0.5, 0.8, 0.95))
     for group in np.unique(groups):

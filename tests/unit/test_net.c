@@ -19,7 +19,8 @@ static Net *listen(SimdLevel level, size_t frame_count, size_t frames_a_push, fl
     unsigned short seed[3] = {1, 2, 3};
     for (int frame = 0; frame < FRAMES; frame++)
         for (int band = 0; band < MEL_BANDS; band++)
-            mel[frame][band] = gain * (0.01F + expf(-0.5F * (float)(frame % PERIOD_FRAMES))) * (float)(0.5 + erand48(seed));
+            mel[frame][band] =
+                gain * (0.01F + expf(-0.5F * (float)(frame % PERIOD_FRAMES))) * (float)(0.5 + erand48(seed));
     simd_limit(level);
     Net *net = net_new();
     for (size_t done = 0; done < frame_count; done += frames_a_push)
@@ -45,7 +46,8 @@ static void every_instruction_set_gives_one_result(void **state)
 {
     (void)state;
     for (SimdLevel level = SIMD_AVX2; level <= SIMD_AVX512; level++)
-        assert_same_answers(listen(SIMD_PORTABLE, FRAMES, FRAMES, 1), listen(level, FRAMES, FRAMES, 1), 1e-4F);
+        assert_same_answers(listen(SIMD_PORTABLE, FRAMES, FRAMES, 1), listen(level, FRAMES, FRAMES, 1),
+                            1e-4F);
 }
 
 static void the_size_of_a_push_changes_nothing(void **state)
@@ -69,7 +71,8 @@ static void bursts_are_heard_as_beats_at_their_tempo(void **state)
         assert_true(heard->frames.items[frame].beat > 0.5F);
         assert_true(heard->frames.items[frame + PERIOD_FRAMES / 2].beat < 0.2F);
     }
-    long bin = lrint(NET_TEMPO_BINS_PER_OCTAVE * log2(60.0 * MEL_RATE_HZ / PERIOD_FRAMES / NET_TEMPO_LOWEST_BPM));
+    long bin =
+        lrint(NET_TEMPO_BINS_PER_OCTAVE * log2(60.0 * MEL_RATE_HZ / PERIOD_FRAMES / NET_TEMPO_LOWEST_BPM));
     assert_true(heard->tempos.items[7].probability[bin] > 0.25F);
     net_free(net);
 }
@@ -82,7 +85,8 @@ static void every_frame_gets_an_answer_however_few(void **state)
         Net *net = listen(SIMD_AVX512, counts[i], 16, 1);
         const Activations *heard = net_finish(net);
         assert_int_equal(heard->frames.count, counts[i]);
-        assert_int_equal(heard->tempos.count, (counts[i] + NET_TEMPO_SPAN_FRAMES - 1) / NET_TEMPO_SPAN_FRAMES);
+        assert_int_equal(heard->tempos.count,
+                         (counts[i] + NET_TEMPO_SPAN_FRAMES - 1) / NET_TEMPO_SPAN_FRAMES);
         LIST_EACH(frame, &heard->frames) assert_true(frame->beat > 0 && frame->beat <= 1);
         net_free(net);
     }

@@ -62,7 +62,9 @@ class Composer:
             chords = player((29, 30), 2, "distorted", 0.7)
         return [
             Track("drums", pick(random, (24, 25, 16) if style.electronic else (0, 0, 8, 16, 32, 40))),
-            player((32, 33, 34, 35, 36, 38, 39) if style.kick != styles.NONE else (0, 42, 43), 0, "synth", synth),
+            player(
+                (32, 33, 34, 35, 36, 38, 39) if style.kick != styles.NONE else (0, 42, 43), 0, "synth", synth
+            ),
             chords,
             player(style.programs + styles.PADS, -7, "synth", synth),
             player(styles.SOLOISTS, -1, "synth" if self.chance(synth) else "singer", 0.65),
@@ -72,7 +74,8 @@ class Composer:
         """The start and room, in beats, of each note of a figure one or two bars long, repeated."""
         chances = np.array([int(digit) for digit in pick(self.random, rhythms)])[: self.meter * 4] / 9
         if self.swings_eighths:
-            chances[1::2] = 0
+            chances[3::4] = 0
+            chances[1::4] *= self.style.triplets
         chances = np.tile(chances, pick(self.random, (1, 2, 2)))
         sounds = np.resize(self.random.random(len(chances)) < chances, bars * self.meter * 4)
         starts = np.flatnonzero(sounds) / 4
@@ -87,7 +90,9 @@ class Composer:
         half_bars = pick(random, (2, 2, 2, 2, 4, 4, 8) + ((1,) if self.tempo_bpm < 135 else (4,)))
         if self.meter == 3:
             half_bars = max(half_bars, 2)
-        roots = [pick(random, (0, 0, -2, 3))] + [pick(random, (0, 1, 2, 3, 3, 4, -3, -2, -2, -1)) for _ in range(7)]
+        roots = [pick(random, (0, 0, -2, 3))] + [
+            pick(random, (0, 1, 2, 3, 3, 4, -3, -2, -2, -1)) for _ in range(7)
+        ]
         degrees = [root for root in roots[: pick(random, (2, 4, 4, 4, 8))] for _ in range(half_bars)]
         if self.meter == 4 and self.chance(0.3):
             degrees[-1] = pick(random, (4, -1, 3))
@@ -103,13 +108,19 @@ class Composer:
         cymbal = pick(random, (HAT, HAT, HAT, OPEN_HAT, RIDE, 70, CRASH if style.distorted > 0.5 else HAT))
         lines = [
             (KICK, styles.BROKEN_KICK if half_time else style.kick, 0.1),
-            (pick(random, (SNARE, SNARE, SNARE, CLAP, STICK)), styles.HALF_TIME if half_time else style.snare, 0.3),
+            (
+                pick(random, (SNARE, SNARE, SNARE, CLAP, STICK)),
+                styles.HALF_TIME if half_time else style.snare,
+                0.3,
+            ),
             (RIDE if style.cymbal == styles.RIDE else cymbal, style.cymbal, random.uniform(-0.1, 0.5)),
         ]
         lines = [line for line in lines if self.chance(0.9)]
         if style.kick != styles.NONE:
             extras = styles.SYNCOPATED + styles.TICKS + styles.BACKBEAT
-            lines += [(pick(random, PERCUSSION + TOMS), extras, 0.3) for _ in range(pick(random, (0, 0, 1, 2)))]
+            lines += [
+                (pick(random, PERCUSSION + TOMS), extras, 0.3) for _ in range(pick(random, (0, 0, 1, 2)))
+            ]
         return [
             Note(beat, 0.25, pitch, self.stress(beat, depth) * (1 if pitch in (KICK, SNARE) else 0.85))
             for pitch, rhythms, depth in lines
@@ -126,7 +137,9 @@ class Composer:
         step = 0.5 if self.swings_eighths else pick(self.random, (0.25, 0.25, 0.5, 1 / 3))
         pitches = pick(self.random, ((SNARE,), (SNARE, *TOMS), (SNARE, KICK, *TOMS)))
         beats = [float(beat) for beat in np.arange(start, end - 0.01, step) if self.chance(0.85)]
-        fill = [Note(beat, 0.25, pick(self.random, pitches), self.random.uniform(0.6, 0.95)) for beat in beats]
+        fill = [
+            Note(beat, 0.25, pick(self.random, pitches), self.random.uniform(0.6, 0.95)) for beat in beats
+        ]
         return [note for note in drums if note.beat < start] + fill
 
     def bass(self, harmony: Harmony, bars: int) -> list[Note]:
@@ -141,7 +154,11 @@ class Composer:
 
     def chords(self, harmony: Harmony, bars: int, rhythms: Rhythms, heavy: bool) -> list[Note]:
         random = self.random
-        shape = (0, 4, 7) if heavy else pick(random, ((0, 2, 4), (0, 2, 4, 6), (0, 4, 7, 9), (2, 4, 7), (2, 6, 8)))
+        shape = (
+            (0, 4, 7)
+            if heavy
+            else pick(random, ((0, 2, 4), (0, 2, 4, 6), (0, 4, 7, 9), (2, 4, 7), (2, 6, 8)))
+        )
         lowest = 40 if heavy else pick(random, (48, 60))
         gate, depth = pick(random, (1, 1, 0.9, 0.6, 0.35)), random.uniform(0, 0.3)
         strum = pick(random, (0, 0, 0.01, 0.02))
@@ -179,7 +196,7 @@ class Composer:
         contour = np.cumsum(random.integers(-1, 2, phrase * 4)) % 9
         lowest = pick(random, (48, 60, 60, 72))
         notes = []
-        for beat, room in self.rhythm(styles.TUNES, bars):
+        for beat, room in self.rhythm(self.style.tunes, bars):
             if beat % phrase >= phrase - breath - 1 and beat % phrase < phrase - 1 or self.chance(0.08):
                 continue
             degree = int(contour[int(beat % phrase * 4)])
@@ -196,7 +213,9 @@ class Composer:
             self.drums(bars),
             self.bass(harmony, bars),
             self.chords(harmony, bars, self.style.chords, heavy),
-            self.arpeggio(harmony, bars) if self.chance(0.5) else self.chords(harmony, bars, styles.HELD, False),
+            self.arpeggio(harmony, bars)
+            if self.chance(0.5)
+            else self.chords(harmony, bars, styles.HELD, False),
             self.tune(harmony, bars),
         ]
         plays = self.random.random(5) < (0.85, 0.85, 0.8, 0.6, 0.7)
@@ -222,20 +241,28 @@ class Composer:
                 ]
             sections.append((bar, label))
             bar += bars
-        score = Score(self.tempo_bpm, self.meter, bar, self.tracks, sections, electronic=self.style.electronic)
+        score = Score(
+            self.tempo_bpm, self.meter, bar, self.tracks, sections, electronic=self.style.electronic
+        )
         if self.swung:
-            score.swing = self.random.uniform(0.6, 0.7) if self.swings_eighths else self.random.uniform(0.54, 0.67)
+            score.swing = (
+                self.random.uniform(0.6, 0.7) if self.swings_eighths else self.random.uniform(0.54, 0.67)
+            )
             score.swing_beats = 1 if self.swings_eighths else 0.5
         if not self.style.electronic:
             score.looseness = 1 if self.style.kick == styles.NONE else pick(self.random, (0, 0.3, 0.6, 0.8))
         return score
 
 
-def compose(random: Random, drummer: Drummer | None = None, whole: bool = False) -> Score:
+def compose(
+    random: Random, genres: dict[str, Style], drummer: Drummer | None = None, whole: bool = False
+) -> Score:
     """A whole song, or three short sections, which give more variety for the time spent rendering."""
-    options = list(styles.STYLES.values())
+    options = list(genres.values())
     shares = np.array([style.share for style in options])
     composer = Composer(random, options[random.choice(len(options), p=shares / shares.sum())], drummer)
     if whole:
         return composer.song(pick(random, FORMS), (8, 8, 16))
-    return composer.song("ABC", (4,) if composer.tempo_bpm < 105 else (4, 8) if composer.tempo_bpm < 160 else (8,))
+    return composer.song(
+        "ABC", (4,) if composer.tempo_bpm < 105 else (4, 8) if composer.tempo_bpm < 160 else (8,)
+    )

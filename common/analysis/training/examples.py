@@ -73,7 +73,9 @@ def compressed(random: Random, mel: Floats) -> Floats:
     """A mastering compressor, over the whole spectrum or in four bands."""
     groups = mel.reshape(len(mel), pick(random, (1, 4)), -1)
     level = groups.mean(2, keepdims=True)
-    squeeze = np.maximum(1, level / (level.mean(0) * np.float32(0.7) + np.float32(1e-6))) ** -random.uniform(0.2, 0.8)
+    squeeze = np.maximum(1, level / (level.mean(0) * np.float32(0.7) + np.float32(1e-6))) ** -random.uniform(
+        0.2, 0.8
+    )
     return np.asarray((groups * squeeze).reshape(mel.shape), np.float32)
 
 

@@ -9,6 +9,7 @@ import soundfile
 from composer import compose
 from instruments import RATE_HZ
 from studio import Studio
+from styles import STYLES
 
 FIRST_SEED = 1_000_000  # training counts from 0
 SOUNDFONT = Path("/usr/share/sounds/sf2/FluidR3_GM.sf2")
@@ -23,7 +24,7 @@ def main() -> None:
     studio = Studio([SOUNDFONT], [])
     for number in range(args.songs):
         random = np.random.default_rng(FIRST_SEED + number)
-        score = compose(random, whole=True)
+        score = compose(random, STYLES, whole=True)
         recording = studio.record(random, score)
         path = args.out / f"rendered_{number:02}.flac"
         soundfile.write(path, recording.mix(), RATE_HZ)

@@ -57,7 +57,12 @@ class SoundFont:
             fluid.fluid_set_log_function(level, None, None)
         settings = ctypes.c_void_p(fluid.new_fluid_settings())
         fluid.fluid_settings_setnum(settings, b"synth.sample-rate", ctypes.c_double(RATE_HZ))
-        for name, value in (("reverb.active", 0), ("chorus.active", 0), ("polyphony", 24), ("lock-memory", 0)):
+        for name, value in (
+            ("reverb.active", 0),
+            ("chorus.active", 0),
+            ("polyphony", 24),
+            ("lock-memory", 0),
+        ):
             fluid.fluid_settings_setint(settings, f"synth.{name}".encode(), value)
         self.synth = ctypes.c_void_p(fluid.new_fluid_synth(settings))
         if fluid.fluid_synth_sfload(self.synth, bytes(path), 1) < 0:
@@ -99,10 +104,16 @@ def synthetic_drum(random: Random, kind: str) -> Floats:
         base_hz = random.uniform(*{"kick": (40, 65), "tom": (80, 200), "other": (200, 900)}[kind])
         sweep_hz = base_hz * (1 + random.uniform(0.5, 6) * np.exp(-time / random.uniform(0.005, 0.04)))
         sound = np.sin(2 * np.pi * np.cumsum(sweep_hz) / RATE_HZ) * np.exp(-time / random.uniform(0.03, 0.18))
-        sound = np.tanh(sound * pick(random, (1, 1, 2, 8))) + noise * np.exp(-time / 0.004) * random.uniform(0, 0.3)
+        sound = np.tanh(sound * pick(random, (1, 1, 2, 8))) + noise * np.exp(-time / 0.004) * random.uniform(
+            0, 0.3
+        )
     elif kind in ("snare", "clap", "stick"):
-        sound = filtered(noise, "high", random.uniform(300, 2000)) * np.exp(-time / random.uniform(0.02, 0.12))
-        sound += np.sin(2 * np.pi * random.uniform(150, 280) * time) * np.exp(-time / 0.04) * random.uniform(0, 3)
+        sound = filtered(noise, "high", random.uniform(300, 2000)) * np.exp(
+            -time / random.uniform(0.02, 0.12)
+        )
+        sound += (
+            np.sin(2 * np.pi * random.uniform(150, 280) * time) * np.exp(-time / 0.04) * random.uniform(0, 3)
+        )
     else:
         decay_s = {"closed": 0.025, "open": 0.1, "ride": 0.15, "crash": 0.4}[kind] * random.uniform(0.4, 1.4)
         sound = filtered(noise, "high", random.uniform(3000, 8000)) * np.exp(-time / decay_s)
@@ -127,7 +138,9 @@ class DrumSampler:
         sampled = self.samples[kind] and random.random() > synthetic
         sound = pick(random, self.samples[kind]) if sampled else synthetic_drum(random, kind)
         places = np.arange(0, len(sound), random.uniform(0.85, 1.2))
-        level_db = {"kick": 0, "snare": -1, "clap": -3, "tom": -4, "stick": -6}.get(kind, -11) + random.normal(0, 3)
+        level_db = {"kick": 0, "snare": -1, "clap": -3, "tom": -4, "stick": -6}.get(
+            kind, -11
+        ) + random.normal(0, 3)
         return np.asarray(np.interp(places, np.arange(len(sound)), sound) * 10 ** (level_db / 20), np.float32)
 
     def play(self, random: Random, notes: list[Played], samples: int, synthetic: float) -> Floats:

@@ -42,7 +42,10 @@ def trusted_pieces(clip: Clip, weights: Floats) -> list[Clip]:
     beats, *second_opinions = (heard_at(speed, weights, clip.stems[0].astype(np.float32)) for speed in SPEEDS)
     pieces = []
     for grid in grids(beats):
-        if grid[:, 2].mean() < 0.3 or min(agreement(grid[:, 0], other[:, 0]) for other in second_opinions) < 0.8:
+        if (
+            grid[:, 2].mean() < 0.3
+            or min(agreement(grid[:, 0], other[:, 0]) for other in second_opinions) < 0.8
+        ):
             continue
         for piece in np.array_split(grid, max(1, round((grid[-1, 0] - grid[0, 0]) / PIECE_S))):
             times, positions, is_downbeat = piece[:, 0], piece[:, 1].astype(np.int64), piece[:, 1] == 1

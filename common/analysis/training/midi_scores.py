@@ -32,7 +32,9 @@ def read_midi(data: bytes) -> tuple[Score, set[tuple[int, int]]]:
     held: dict[tuple[int, int], tuple[float, float]] = {}
     signatures, beats_at_tempo = set(), {500000: 0.0}
     beat, tempo = 0.0, 500000
-    timed = [pair for line in file.tracks for pair in zip(accumulate(m.time for m in line), line, strict=True)]
+    timed = [
+        pair for line in file.tracks for pair in zip(accumulate(m.time for m in line), line, strict=True)
+    ]
     for tick, message in sorted(timed, key=lambda pair: pair[0]):
         beats_at_tempo[tempo] = beats_at_tempo.get(tempo, 0) + tick / file.ticks_per_beat - beat
         beat = tick / file.ticks_per_beat
@@ -91,7 +93,9 @@ def written_scores(packages: Path) -> list[Score]:
 
 
 def cut(notes: list[Note], start: float, length: float) -> list[Note]:
-    return [note._replace(beat=note.beat - start) for note in notes if -0.1 <= note.beat - start < length - 0.1]
+    return [
+        note._replace(beat=note.beat - start) for note in notes if -0.1 <= note.beat - start < length - 0.1
+    ]
 
 
 def excerpt(random: Random, score: Score) -> Score:
@@ -105,7 +109,9 @@ def excerpt(random: Random, score: Score) -> Score:
             tracks.append(replace(track, notes=notes))
             continue
         program = track.program // 8 * 8 + int(random.integers(8)) if random.random() < 0.4 else track.program
-        tracks.append(Track("sampled", program, None, [note._replace(pitch=note.pitch + shift) for note in notes]))
+        tracks.append(
+            Track("sampled", program, None, [note._replace(pitch=note.pitch + shift) for note in notes])
+        )
     tempo_bpm = score.tempo_bpm * random.uniform(0.9, 1.1)
     return Score(tempo_bpm, score.meter, bars, tracks, looseness=pick(random, (0, 0.4, 0.8)))
 
@@ -153,7 +159,9 @@ class Accompanist:
         with tempfile.TemporaryDirectory() as folder:
             source = Path(folder, "song.mma")
             source.write_text("\n".join(lines) + "\n")
-            if subprocess.run(["/usr/bin/python3", "/usr/bin/mma", source], capture_output=True, check=False).returncode:
+            if subprocess.run(
+                ["/usr/bin/python3", "/usr/bin/mma", source], capture_output=True, check=False
+            ).returncode:
                 return None
             band, _ = read_midi(source.with_suffix(".mid").read_bytes())
         tune = composer.tracks[4]

@@ -34,5 +34,7 @@ def track(weights: Floats, magnitudes: Floats) -> tuple[Seconds, float]:
     magnitudes = np.ascontiguousarray(magnitudes, np.float32)
     beats, confidence = np.empty((len(magnitudes), 4)), ctypes.c_float()
     frames = ctypes.c_size_t(len(magnitudes))
-    count = library.bridge_track(weights.ctypes, magnitudes.ctypes, frames, beats.ctypes, ctypes.byref(confidence))
+    count = library.bridge_track(
+        weights.ctypes, magnitudes.ctypes, frames, beats.ctypes, ctypes.byref(confidence)
+    )
     return beats[:count], confidence.value

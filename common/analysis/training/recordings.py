@@ -17,7 +17,9 @@ SPEECH_CLIPS = 60
 
 def decode(data: bytes) -> Floats:
     command = f"ffmpeg -v quiet -threads 1 -i - -t 240 -ac 1 -ar {RATE_HZ} -f f32le -"
-    return np.frombuffer(subprocess.run(command.split(), input=data, capture_output=True, check=False).stdout, "f4")
+    return np.frombuffer(
+        subprocess.run(command.split(), input=data, capture_output=True, check=False).stdout, "f4"
+    )
 
 
 def is_music(path: Path, size: int) -> bool:

@@ -10,6 +10,10 @@ from composer import compose
 from midi_scores import Accompanist, GrooveDrummers, excerpt, written_scores
 from score import pick
 from studio import Studio
+from styles import MISLEADING_STYLES, STYLES
+
+GENERAL_SONGS = 3600
+MISLEADING_SONGS = 900
 
 
 def main() -> None:
@@ -17,7 +21,6 @@ def main() -> None:
     parser.add_argument("packages", type=Path, help="folder of unpacked Debian packages")
     parser.add_argument("groove", type=Path, help="tar archive of the Groove MIDI Dataset")
     parser.add_argument("out", type=Path)
-    parser.add_argument("--songs", type=int, required=True)
     args = parser.parse_args()
 
     soundfonts = [path for path in sorted(args.packages.rglob("*.sf2")) if not path.is_symlink()]
@@ -27,19 +30,24 @@ def main() -> None:
         font for font, path in zip(studio.soundfonts, soundfonts, strict=True) if path.stat().st_size > 140e6
     ] * 2
     drummers, accompanist, written = GrooveDrummers(args.groove), Accompanist(), written_scores(args.packages)
-    for number in range(args.songs):
+    for number in range(GENERAL_SONGS + MISLEADING_SONGS):
+        path = args.out / f"{number:05}.npz"
+        if path.exists():
+            continue
         random = np.random.default_rng(number)
         kind = random.random()
-        if kind < 0.15:
+        if number >= GENERAL_SONGS:
+            score = compose(random, MISLEADING_STYLES, drummers)
+        elif kind < 0.15:
             score = excerpt(random, pick(random, written))
         else:
-            score = (accompanist.score(random) if kind < 0.37 else None) or compose(random, drummers)
+            score = (accompanist.score(random) if kind < 0.37 else None) or compose(random, STYLES, drummers)
         if not any(track.notes for track in score.tracks):
             continue
         recording = studio.record(random, score)
         clip = Clip.of_audio([recording.drums, recording.pitched])
         clip.beats_s, clip.positions = recording.beats_s, np.arange(len(recording.beats_s)) % score.meter + 1
-        clip.save(args.out / f"{number:05}.npz")
+        clip.save(path)
 
 
 if __name__ == "__main__":

@@ -64,7 +64,9 @@ class Studio:
         moments, moment_of_note = np.unique(beats.round(1), return_inverse=True)
         starts = clock.seconds(beats) + random.normal(0, error_s, len(moments))[moment_of_note]
         lengths = clock.seconds(beats + lengths) - clock.seconds(beats)
-        velocities = np.clip(velocities + random.normal(0, 0.01 + 0.07 * score.looseness, len(beats)), 0.05, 1)
+        velocities = np.clip(
+            velocities + random.normal(0, 0.01 + 0.07 * score.looseness, len(beats)), 0.05, 1
+        )
         notes = [
             Played(max(0, int(start * RATE_HZ)), int(length * RATE_HZ), int(pitch), float(velocity))
             for start, length, pitch, velocity in zip(starts, lengths, pitches, velocities, strict=True)

@@ -8,9 +8,27 @@ from dataclasses import dataclass
 Rhythms = tuple[str, ...]
 
 FOUR = ("9000900090009000", "9000900090009010", "9000900090019001")
-ROCK_KICK = ("9020003090400020", "9000009090000000", "9011004130610121", "9090000090900020", "9000006000900020")
-BROKEN_KICK = ("9012004211610121", "9000000000900010", "9002005002500200", "9030000120720001", "9009009000300030")
-DOUBLE_KICK = ("9999999999999999", "9090909090909090", "9099909990999099", "9777037797770377", "9090009090900090")
+ROCK_KICK = (
+    "9020003090400020",
+    "9000009090000000",
+    "9011004130610121",
+    "9090000090900020",
+    "9000006000900020",
+)
+BROKEN_KICK = (
+    "9012004211610121",
+    "9000000000900010",
+    "9002005002500200",
+    "9030000120720001",
+    "9009009000300030",
+)
+DOUBLE_KICK = (
+    "9999999999999999",
+    "9090909090909090",
+    "9099909990999099",
+    "9777037797770377",
+    "9090009090900090",
+)
 BACKBEAT = ("0000900000009000", "0000900000009000", "0000900101009001")
 GHOSTED = ("0100900313019012", "0000900404009002", "0000900200000090")
 HALF_TIME = ("0000000090000000", "0000000090000101")
@@ -48,7 +66,34 @@ KEYS = (0, 0, 0, 1, 2, 4, 5, 7, 16, 17, 18)
 GUITARS = (24, 25, 25, 26, 27, 27, 28)
 STRINGS = (48, 49, 50, 52, 19, 44, 45, 46, 60, 61)
 PADS = (48, 50, 51, 62, 63, 81, 88, 89, 90, 91, 94, 95, 99)
-SOLOISTS = (0, 8, 9, 11, 12, 21, 22, 26, 27, 29, 40, 41, 42, 53, 54, 56, 57, 65, 66, 68, 71, 73, 75, 80, 81, 105)
+SOLOISTS = (
+    0,
+    8,
+    9,
+    11,
+    12,
+    21,
+    22,
+    26,
+    27,
+    29,
+    40,
+    41,
+    42,
+    53,
+    54,
+    56,
+    57,
+    65,
+    66,
+    68,
+    71,
+    73,
+    75,
+    80,
+    81,
+    105,
+)
 
 
 @dataclass(frozen=True)
@@ -66,6 +111,8 @@ class Style:
     swung: float = 0.05  # the chance of swing
     waltz: float = 0.04  # the chance of three beats a bar
     groove: tuple[str, ...] = ()  # Groove MIDI styles whose drummers may sit in
+    triplets: bool = False  # with swing, the first three sixteenths of a beat become a triplet
+    tunes: Rhythms = TUNES
 
 
 ANY = SYNCOPATED + HELD + HELD + EIGHTHS + QUARTERS
@@ -73,6 +120,10 @@ DANCE = SYNCOPATED + OFFBEATS + HELD + SIXTEENTHS + EIGHTHS
 TICKS = OFFBEATS + SIXTEENTHS + EIGHTHS
 RIFFS = EIGHTHS + SYNCOPATED + DOUBLE_KICK + HELD
 RIDE = ("9000909090009090", "9020907090209070")
+TRIPLETS = ("9990999099909990", "9690969096909690")
+STRUMS = ("9090909090909090", "9092929592959295", "9000909909909099", "9999999999999999", "9077907790779077")
+PATTER = ("7676767676767676", "6385638563856333", "5555555555555555", "3377777773535130")
+DENSE = GUITARS * 2 + KEYS + PADS
 
 # fmt: off
 STYLES = {
@@ -110,5 +161,29 @@ STYLES = {
                     KEYS + GUITARS + STRINGS, swung=0.1, waltz=0.12, groove=("rock", "soul", "pop")),
     "chamber": Style(6, (60, 165), NONE, NONE, NONE, HELD + QUARTERS, HELD + QUARTERS + EIGHTHS,
                      (0, 0, 0, 6, 24, *STRINGS), swung=0, waltz=0.35),
+}
+
+# Music that is easily counted at the wrong speed or on the off-beat: mostly slow, with busy parts.
+MISLEADING_STYLES = {
+    "slow rock": Style(10, (62, 108), ROCK_KICK + BROKEN_KICK[:3], BACKBEAT + GHOSTED[:1], EIGHTHS * 2 + SIXTEENTHS,
+                       EIGHTHS + SYNCOPATED, STRUMS, DENSE, distorted=0.45, swung=0.1, groove=("rock",),
+                       tunes=TUNES + PATTER),
+    "slow pop": Style(8, (64, 110), ROCK_KICK + BROKEN_KICK + FOUR, BACKBEAT + CLAVE[2:3], TICKS + EIGHTHS,
+                      DANCE, STRUMS + SYNCOPATED, DENSE, True, 0, 0.1, 0, ("pop", "soul"), tunes=PATTER),
+    "rap": Style(5, (80, 112), BROKEN_KICK + ROCK_KICK, BACKBEAT + GHOSTED, EIGHTHS + TICKS, DANCE, DANCE, DENSE,
+                 True, 0.1, 0.25, 0, ("hiphop", "funk"), tunes=PATTER),
+    "folk": Style(4, (62, 112), FOUR + ROCK_KICK + NONE, BACKBEAT + NONE, EIGHTHS + SIXTEENTHS, HELD + QUARTERS,
+                  STRUMS, GUITARS, swung=0.15, waltz=0.15, groove=("country",), tunes=TUNES + PATTER),
+    "slow blues": Style(5, (54, 92), ROCK_KICK[:2] + ROCK_KICK[3:], BACKBEAT[:1], TRIPLETS * 2 + RIDE,
+                        QUARTERS + EIGHTHS[:1] + HELD, TRIPLETS + EIGHTHS[:1] + HELD, distorted=0.1, swung=1,
+                        triplets=True, tunes=TUNES + PATTER),
+    "slow jazz": Style(2, (56, 110), ("2010001020100020",), ("0020102000201020",), RIDE, QUARTERS + HELD[1:2],
+                       HELD + TUNES, (0, 0, 11, 26), swung=1, waltz=0.15, triplets=True),
+    "adagio": Style(2, (56, 100), NONE, NONE, NONE, HELD + QUARTERS, HELD + EIGHTHS, (0, 0, 24, *STRINGS), swung=0,
+                    waltz=0.3),
+    "thrash": Style(4, (112, 190), FOUR + DOUBLE_KICK, SKANK[:1] * 2 + BACKBEAT[:1], QUARTERS + EIGHTHS + OFFBEATS,
+                    RIFFS, RIFFS, distorted=1, swung=0, waltz=0),
+    "ska": Style(2, (84, 150), FOUR + ROCK_KICK, BACKBEAT + SKANK[:1], OFFBEATS, OFFBEATS + QUARTERS, OFFBEATS,
+                 distorted=0.3, waltz=0),
 }
 # fmt: on

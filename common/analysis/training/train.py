@@ -34,7 +34,9 @@ class Muon:
             step /= step.norm(dim=(1, 2), keepdim=True) + 1e-12
             for _ in range(5):  # Newton-Schulz
                 gram = step.mT @ step
-                step = torch.baddbmm(step, step, torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315), beta=3.4445)
+                step = torch.baddbmm(
+                    step, step, torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315), beta=3.4445
+                )
             for matrix, change in zip(group, step, strict=True):
                 matrix.mul_(1 - 0.02 * rate).sub_(change, alpha=rate)
 
