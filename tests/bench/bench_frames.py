@@ -37,9 +37,7 @@ def main() -> None:
     parser.add_argument("--frames", type=int, default=240)
     options = parser.parse_args()
 
-    print(
-        f"{'The scene, without the HUD':<26}{'fps':>7}{'ms':>9}{'p99 ms':>9}{'CPU ms':>9}{'own p99 ms':>12}  target"
-    )
+    print("The scene, without the HUD    fps       ms   p99 ms   CPU ms  own p99 ms  target")
     driver = ""
     for quality, fps in TARGETS_FPS.items():
         for mode in ("tunnel", "road"):

@@ -13,12 +13,14 @@
 #include "common/base/maths.h"
 #include "common/base/options.h"
 #include "common/base/text.h"
+#include "common/level/tutorial.h"
 #include "common/sim/bot.h"
+#include "tests/unit/support/made_up_song.h"
 
 typedef struct {
     ArgumentList timelines, moments;
     const char *tempo, *repeats, *mode, *difficulty, *size, *seconds, *fps, *png;
-    bool raw, mash, ghost, backdrop, hide;
+    bool raw, mash, ghost, backdrop, hide, tutorial;
     Settings settings;
 } Request;
 
@@ -38,47 +40,29 @@ static int index_of(const char *name, const char *const *names, int count)
     return -1;
 }
 
-static void add_beat(Timeline *song, double start, double length, int position, float energy)
+/* A calm, a verse that ends in a build, and a drop, `repeats` times over. */
+static Timeline rising_song(double tempo, size_t repeats)
 {
-    LIST_PUSH(&song->beats, (Beat){start, position, position == 1 ? 1 : 0.7f});
-    LIST_PUSH(&song->onsets, (Onset){start, position % 2 ? BAND_LOW : BAND_MID, 0.4f + 0.6f * energy});
-    if (energy > 0.5f) LIST_PUSH(&song->onsets, (Onset){start + length / 2, BAND_HIGH, 0.7f * energy});
-    if (position == 1 && song->beats.count % 16 == 9)
-        LIST_PUSH(&song->sustains, (Sustain){start, start + 3 * length, BAND_MID, 0.8f});
-}
-
-/* Calm, a build and a drop, `repeats` times over, with a bass that thumps on every beat. */
-static Timeline made_up_song(double tempo, int repeats)
-{
-    enum { SECTION_BEATS = 64, RATE = 10 };
-    static const float energies[3][2] = {{0.15f, 0.15f}, {0.35f, 0.75f}, {1, 1}};
-    double beat_s = 60 / tempo, section_s = SECTION_BEATS * beat_s;
-    Timeline song = {.duration = 3 * repeats * section_s,
-                     .tempo = tempo,
-                     .meter = 4,
-                     .confidence = 1,
-                     .energy.rate = RATE};
-    for (int i = 0; i < 3 * repeats; i++) {
-        const float *ends = energies[i % 3];
-        LIST_PUSH(
-            &song.sections,
-            (Section){i * section_s, (i + 1) * section_s, {(char)('A' + i % 3)}, (ends[0] + ends[1]) / 2});
-        for (int beat = 0; beat < SECTION_BEATS; beat++) {
-            double start = i * section_s + beat * beat_s;
-            float energy = ends[0] + (ends[1] - ends[0]) * (float)beat / SECTION_BEATS;
-            add_beat(&song, start, beat_s, beat % 4 + 1, energy);
-            for (float thump = 1; (double)song.energy.bands[0].count < (start + beat_s) * RATE; thump = 0.5f)
-                for (int band = 0; band < BAND_COUNT; band++)
-                    LIST_PUSH(&song.energy.bands[band], energy * (band == BAND_LOW ? thump : 0.8f));
-        }
-    }
+    const MadeUpSection parts[] = {
+        {"A", 16, 0.15f, {"x.......x.......", "T.......T.......", NULL}, tempo},
+        {"B", 16, 0.55f, {"x...x...x...x...", "....x.......x..o", "..o...o...o...o."}, tempo},
+        {"C", 16, 1, {"x...x...x...x...", "x..ox.o...o.x.o.", "ooxoooxoooxoooxo"}, tempo},
+    };
+    MadeUpSection *sections = NEW_ARRAY(MadeUpSection, repeats * COUNT_OF(parts) + 1);
+    for (size_t i = 0; i < repeats * COUNT_OF(parts); i++) sections[i] = parts[i % COUNT_OF(parts)];
+    Timeline song = made_up_song(sections);
+    free(sections);
     return song;
 }
 
-static bool load_song(const Request *request, Timeline *song, Error *err)
+static bool load_song(const Request *request, LevelMode mode, Timeline *song, Error *err)
 {
+    if (request->tutorial) {
+        tutorial_timeline(mode, song);
+        return true;
+    }
     if (request->timelines.count == 0) {
-        *song = made_up_song(strtod(request->tempo, NULL), (int)strtol(request->repeats, NULL, 10));
+        *song = rising_song(strtod(request->tempo, NULL), strtoul(request->repeats, NULL, 10));
         return true;
     }
     size_t size = 0;
@@ -94,8 +78,9 @@ static bool build_level(const Request *request, Level *level, Error *err)
     int difficulty = index_of(request->difficulty, difficulty_names, DIFFICULTY_COUNT);
     if (mode < 0 || difficulty < 0) return error_set(err, ERROR_USAGE, "no such mode or difficulty");
     Timeline song = {0};
-    bool ok = load_song(request, &song, err) &&
-              level_build(&song, &(LevelOpts){.mode = mode, .difficulty = difficulty},
+    bool ok = load_song(request, mode, &song, err) &&
+              level_build(&song,
+                          &(LevelOpts){.mode = mode, .difficulty = difficulty, .tutorial = request->tutorial},
                           &request->settings.level, level, err);
     timeline_release(&song);
     return ok;
@@ -289,7 +274,8 @@ static bool run(const Request *request, Error *err)
     sim_free(stage.ghost);
     sim_free(stage.sim);
     renderer_free(stage.renderer);
-    glfwTerminate();
+    /* Terminating GLFW would unload the driver, whose own memory would then look leaked. */
+    if (stage.window) glfwDestroyWindow(stage.window);
     level_release(&stage.level);
     return ok;
 }
@@ -314,6 +300,7 @@ int main(int argc, char **argv)
         {"difficulty", "NAME", "easy, normal, hard or expert", .text = &request.difficulty},
         {"tempo", "BPM", "Of the made-up song", .text = &request.tempo},
         {"repeats", "N", "Of the made-up song's calm, build and drop", .text = &request.repeats},
+        {"tutorial", NULL, "Play the lessons, which have every kind of object", .flag = &request.tutorial},
         {"mash", NULL, "Press random keys instead of playing well", .flag = &request.mash},
         {"ghost", NULL, "Add a ghost that presses random keys", .flag = &request.ghost},
         {"hide", NULL, "On the road, leave out the object that the moment names", .flag = &request.hide},

@@ -1,4 +1,4 @@
-"""The renderer's frames, drawn by tests/bench/frames.c from a made-up song with a calm, a build and a drop."""
+"""The renderer's frames, drawn by tests/bench/frames.c from a made-up song: a calm, a build and a drop."""
 
 import itertools
 import os
@@ -11,7 +11,7 @@ from support.flashes import most_flashes_a_second
 
 MODES = ["tunnel", "road"]
 ROAD_KINDS = ["block", "extended_block", "ramp", "magnet_path", "boost", "rotor", "wall", "wheel"]
-BAR_S = 4 * 60 / 128
+TUTORIAL_BAR_S = 2.24
 
 
 @pytest.fixture(scope="session")
@@ -74,9 +74,9 @@ def test_calm_build_and_drop_are_plainly_different(draw, mode):
 
 def test_everything_on_the_road_shows_a_bar_ahead(draw):
     # A wheel's warning begins one bar ahead, and takes a moment to light.
-    moments = [f"{kind}-{BAR_S - (0.15 if kind == 'wheel' else 0)}" for kind in ROAD_KINDS]
+    moments = [f"{kind}-{TUTORIAL_BAR_S - (0.15 if kind == 'wheel' else 0)}" for kind in ROAD_KINDS]
     shown, hidden = (
-        draw(moments, *options, size=(1280, 720), settings=["video.quality=low"])
+        draw(moments, "--tutorial", *options, size=(1280, 720), settings=["video.quality=low"])
         for options in ([], ["--hide"])
     )
     pixels = dict(zip(ROAD_KINDS, map(changed_pixels, shown, hidden), strict=True))
