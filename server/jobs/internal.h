@@ -13,6 +13,7 @@ struct Task {
     Song *song;
     Priority priority; /* of whoever asked first */
     bool adopts_upload;
+    bool is_unstored; /* it succeeded, but the store could not take the result */
     atomic_bool has_child, is_promised;
 
     pthread_mutex_t lock;
@@ -38,7 +39,7 @@ struct Jobs {
 
     pthread_mutex_t lock;
     bool is_stopping;
-    LIST(Task *) tasks; /* running, or failed with nobody told yet; each holds a reference */
+    LIST(Task *) tasks; /* running, or with an outcome that is kept nowhere else; each holds a reference */
     LIST(Download *) downloads;
     Threads threads;
 };

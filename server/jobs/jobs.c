@@ -6,7 +6,7 @@
 
 /* Batch work can fill the queue, and must not shut a player out. */
 enum { PLAYER_QUEUE_PLACES = 16 };
-#define FAILURE_KEPT_US (60 * US_PER_SECOND)
+#define OUTCOME_KEPT_US (60 * US_PER_SECOND)
 
 Jobs *jobs_new(const ServerSettings *settings, Store *store, Sources *sources)
 {
@@ -95,7 +95,7 @@ void jobs_upkeep(Jobs *jobs)
     threads_reap(&jobs->threads);
     for (size_t i = jobs->tasks.count; i-- > 0;) {
         Task *task = jobs->tasks.items[i];
-        if (!task->ended_us || clock_now_us() < task->ended_us + FAILURE_KEPT_US) continue;
+        if (!task->ended_us || clock_now_us() < task->ended_us + OUTCOME_KEPT_US) continue;
         unlist_task(jobs, task);
         task_release(task);
     }
@@ -125,7 +125,7 @@ static void *task_thread(void *argument)
     Error outcome = {0};
     task_run(task, &outcome);
     pthread_mutex_lock(&jobs->lock);
-    bool stays = outcome.code != ERROR_NONE && task->is_promised;
+    bool stays = task->is_promised && (outcome.code != ERROR_NONE || task->is_unstored);
     if (!stays) unlist_task(jobs, task);
     task_end(task, &outcome);
     pthread_mutex_unlock(&jobs->lock);

@@ -52,5 +52,5 @@ Song *task_song(Task *task);
 Progress task_wait(Task *task, int64_t deadline_us);
 /* Of a ready task, and as long-lived. */
 const Attachment *task_result(const Task *task);
-/* Notes that a client was told to ask again, so that a failure is kept until the next one asks. */
+/* Notes that a client was told to ask again, so that even a failure is kept until the next one asks. */
 void task_promise(Task *task);

@@ -133,6 +133,7 @@ static bool keep(Task *task, const ChildOutput *output, Error *err)
     bool kept = store_attach(store, record.audio_id, task->variant.key, &output->result, err);
     if (task->adopts_upload) return kept && keep_upload(task, &record, output, err);
     /* A timeline that cannot be stored is still the right answer. */
+    task->is_unstored = !kept;
     if (!kept || !store_set_duration(store, task->id, output->report.duration_s, err))
         log_fields(LOG_LEVEL_WARN, "timeline not stored", "track", task->id, "cause", err->msg, NULL);
     return true;

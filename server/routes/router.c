@@ -158,7 +158,7 @@ void api_ended(void *context, const RequestSummary *summary)
     if (!summary->status) return;
     const char *route = summary->route ? summary->route : "other";
     metrics_count_request(api->metrics, route, summary->status, summary->duration_us);
-    bool is_ours = summary->status >= 500;
+    bool is_ours = summary->status >= 500 && summary->problem.code != ERROR_CANCELLED;
     bool is_refused = summary->status == 401 || summary->status == 403;
     LogLevel level = is_refused || api->settings->server.log_requests ? LOG_LEVEL_INFO : LOG_LEVEL_DEBUG;
     if (is_ours) level = LOG_LEVEL_WARN;

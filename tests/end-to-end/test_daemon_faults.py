@@ -76,7 +76,8 @@ def test_a_read_only_database_still_serves_and_a_newer_one_is_refused(start_daem
     assert daemon.get_json("/v1/health")["status"] == "degraded"
     assert daemon.command("health").returncode == 1
     assert audio_of(daemon, kept).content == SONG
-    assert daemon.timeline(kept["id"], detector="grid")["duration"] == 4
+    unstorable = f"/v1/tracks/{kept['id']}/timeline?detector=grid&wait=0"
+    wait_until(lambda: daemon.get(unstorable).status_code == 200, "a timeline that cannot be stored")
     assert_problem(daemon.request("POST", "/v1/tracks", data=clicks(5)), 500, "io", "read-only")
     daemon.stop()
 

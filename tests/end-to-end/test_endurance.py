@@ -42,9 +42,13 @@ class Ledger:
                     self.kept[daemon.upload(song_for(salt))["id"]] = salt
                 self.acknowledged += 1
                 doomed = chance.choice(list(self.kept))
-                if len(self.kept) > 20 and self.kept.pop(doomed, None) is not None:
+                if len(self.kept) > min(KILLS, 12) and self.kept.pop(doomed, None) is not None:
                     assert daemon.request("DELETE", f"/v1/tracks/{doomed}").status_code == 204
                     self.deleted.add(doomed)
+
+    def await_more(self, count):
+        wanted = self.acknowledged + count
+        wait_until(lambda: self.acknowledged >= wanted, "songs to be acknowledged")
 
     def check(self, daemon):
         with contextlib.closing(sqlite3.connect(daemon.data / "tactus.db")) as database:
@@ -65,8 +69,12 @@ def test_kills_at_random_moments_lose_nothing_that_was_acknowledged(archive_daem
     for _ in range(KILLS):
         with ThreadPoolExecutor(3) as pool:
             workers = [pool.submit(ledger.work, daemon, archive, chance) for _ in range(3)]
-            time.sleep(chance.uniform(0, 0.8))
-            daemon.kill()
+            try:
+                # Counted from an acknowledgement, so that a slow machine also has something to lose.
+                ledger.await_more(chance.randrange(4))
+                time.sleep(chance.choice([0, 0.01, 0.3]) * chance.random())
+            finally:
+                daemon.kill()
         for worker in workers:
             worker.result()
         if chance.random() < 0.3:  # and once more while it starts and recovers
