@@ -13,6 +13,7 @@
     X(great_points, 0, 1000)        \
     X(good_points, 0, 1000)         \
     X(hold_points_per_s, 0, 1000)   \
+    X(recovery_percent, 0, 100)     \
     X(combo_step, 1, 100)           \
     X(multiplier_limit, 1, 32)      \
     X(miss_damage, 0, 1000)         \

@@ -36,6 +36,13 @@ static int multiplier(const Sim *sim)
     return combo_multiplier(sim) * (sim->now.tick <= sim->now.boost_ends ? 2 : 1);
 }
 
+/* Lone hits are what luck gets, such as the blocks that drift into a ship left in the middle. */
+static int points_for(const Sim *sim, int worth, int combo_before)
+{
+    bool is_lone = combo_before <= 0 && sim->now.status.misses;
+    return worth * multiplier(sim) * (is_lone ? sim->rules.recovery_percent : 100) / 100;
+}
+
 static void judge(Sim *sim, Target *target, Outcome outcome, int shield_change)
 {
     SimStatus *status = &sim->now.status;
@@ -68,7 +75,7 @@ void score_hit(Sim *sim, Target *target, bool timed)
           rules->hit_repair);
 
     const int worth[GRADE_COUNT] = {0, rules->perfect_points, rules->great_points, rules->good_points};
-    int points = worth[grade] * multiplier(sim), before = combo_multiplier(sim);
+    int points = points_for(sim, worth[grade], status->combo), before = combo_multiplier(sim);
     status->score += points;
     status->hits++;
     status->combo++;
@@ -100,7 +107,7 @@ void score_end_hold(Sim *sim, bool completed)
 {
     Target *target = sim->now.holding;
     int32_t held_ms = MAX(0, (completed ? target->object.end_ms : sim->now.tick) - target->object.time_ms);
-    int points = held_ms * sim->rules.hold_points_per_s / 1000 * multiplier(sim);
+    int points = points_for(sim, held_ms * sim->rules.hold_points_per_s / 1000, sim->now.status.combo - 1);
     sim->now.status.score += points;
     target->outcome.holding = false;
     sim->now.holding = NULL;

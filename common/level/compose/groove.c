@@ -9,17 +9,18 @@ typedef struct {
     float shortest_step_ms; /* the finest subdivision whose slots may be used */
     float metre_weight;     /* how much the strong places in the bar count, against what sounds */
     float evenness_weight;  /* how much even spacing does */
+    float least_presence;   /* an off-beat must be struck in this share of the bars */
 } Taste;
 
 static const Taste TASTES[DIFFICULTY_COUNT] = {
-    {480, 480, 2.0F, 1.2F},
-    {230, 215, 1.3F, 0.6F},
-    {160, 100, 0.9F, 0.35F},
-    {120, 75, 0.7F, 0.25F},
+    {480, 480, 2.0F, 1.2F, 0.6F},
+    {230, 215, 1.3F, 0.6F, 0.6F},
+    {160, 100, 0.9F, 0.35F, 0.5F},
+    {120, 75, 0.7F, 0.25F, 0.4F},
 };
 
 static const float STEP_SHARES[SLOTS_PER_BEAT] = {1, 0.25F, 1.0F / 3, 0.5F, 1.0F / 3, 0.25F};
-static const float LEAST_PRESENCE = 0.6F; /* an off-beat must be struck in this share of the bars */
+
 static const float OTHER_LAYERS = 0.4F, TWIN_BONUS = 0.12F;
 static const float WIDEST_ROOM =
     1.7F; /* in usual gaps: a hole is the more worth filling the wider it is, up to this */
@@ -118,7 +119,8 @@ static float metrical_weight(int at, int meter)
 typedef struct {
     int at;
     float time_ms, worth;
-    float room_ms; /* to the nearest slot already taken */
+    float presence; /* the share of the bars in which it sounds */
+    float room_ms;  /* to the nearest slot already taken */
 } Candidate;
 
 /* One subdivision, straight or in threes, and only what really sounds. */
@@ -131,12 +133,14 @@ static int list_candidates(const Heard *heard, const Groove *groove, const Taste
         int beat = at / SLOTS_PER_BEAT;
         float bars = heard->bars[at / groove->bar_slots];
         if (!heard->audible[at]) continue;
-        if (slot != SLOT_BEAT && (is_triplet(slot) != triplets || heard->struck[at] < LEAST_PRESENCE * bars ||
-                                  STEP_SHARES[slot] * groove->beat_ms < taste->shortest_step_ms))
+        if (slot != SLOT_BEAT &&
+            (is_triplet(slot) != triplets || heard->struck[at] < taste->least_presence * bars ||
+             STEP_SHARES[slot] * groove->beat_ms < taste->shortest_step_ms))
             continue;
+        float presence = heard->audible[at] / bars;
         float metre = taste->metre_weight * metrical_weight(at, groove->bar_slots / SLOTS_PER_BEAT);
         out[count++] = (Candidate){at, ((float)beat + slot_shares[slot]) * groove->beat_ms,
-                                   (groove->salience[at] + metre) * heard->audible[at] / bars, INFINITY};
+                                   (groove->salience[at] + metre) * presence, presence, INFINITY};
     }
     return count;
 }
@@ -146,8 +150,8 @@ static const Candidate *best_candidate(const Candidate *candidates, int count, c
     const Candidate *best = NULL;
     float best_score = -1;
     for (const Candidate *candidate = candidates; candidate < candidates + count; candidate++) {
-        float score =
-            candidate->worth + taste->evenness_weight * MIN(WIDEST_ROOM, candidate->room_ms * rate / 1000);
+        float score = candidate->worth + candidate->presence * taste->evenness_weight *
+                                             MIN(WIDEST_ROOM, candidate->room_ms * rate / 1000);
         if (candidate->room_ms < (float)taste->least_gap_ms || score <= best_score) continue;
         best = candidate;
         best_score = score;
@@ -162,8 +166,10 @@ static void rank_slots(const Heard *heard, const Taste *taste, float rate, Groov
     float cycle_ms = groove->beat_ms * (float)(CYCLE_BARS * groove->bar_slots) / SLOTS_PER_BEAT;
     for (int at = 0; at < CYCLE_SLOTS; at++) groove->rank[at] = UNRANKED;
     const Candidate *taken;
-    for (int rank = 0; (taken = best_candidate(candidates, count, taste, rate)); rank++) {
-        groove->rank[taken->at] = rank;
+    float notes = 0;
+    while ((taken = best_candidate(candidates, count, taste, rate))) {
+        groove->rank[taken->at] = (int)lroundf(notes);
+        notes += taken->presence;
         for (Candidate *other = candidates; other < candidates + count; other++) {
             float apart_ms = fabsf(other->time_ms - taken->time_ms);
             other->room_ms = MIN(other->room_ms, MIN(apart_ms, cycle_ms - apart_ms));

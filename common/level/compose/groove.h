@@ -11,7 +11,7 @@ typedef struct {
     int bar_slots; /* the second bar's slots start here */
     float beat_ms;
     Band layer;
-    int rank[CYCLE_SLOTS];       /* from 0, or UNRANKED */
+    int rank[CYCLE_SLOTS];       /* how many notes a cycle the slots ahead of it give, or UNRANKED */
     float salience[CYCLE_SLOTS]; /* how strongly it sounds, 0 to 1 */
 } Groove;
 
