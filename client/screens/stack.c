@@ -22,8 +22,8 @@ struct Stack {
     int depth;
     const Slot *shown;      /* the top in the last frame */
     const Slot *shown_base; /* the highest that was not an overlay */
-    const Slot *leaving, *entering_base;
-    float direction; /* 1 deeper, -1 back */
+    const Slot *leaving;    /* the base before the last change, if that changed it */
+    float direction;        /* 1 deeper, -1 back */
     float dim;
     double changed_s;
 };
@@ -152,9 +152,7 @@ static void start_movement(Screens *screens, const Slot *base)
 {
     Stack *stack = screens->stack;
     bool first_frame = !stack->shown_base;
-    bool base_changed = base != stack->shown_base;
-    stack->leaving = base_changed ? stack->shown_base : NULL;
-    stack->entering_base = base_changed ? base : NULL;
+    stack->leaving = base != stack->shown_base ? stack->shown_base : NULL;
     stack->shown = top_slot(stack);
     stack->shown_base = base;
     /* The first frame may be the only one, for a screenshot. */
@@ -175,7 +173,7 @@ void stack_draw(Screens *screens)
     float slide = SLIDE * stack->direction;
 
     if (stack->leaving && gone < 1) draw_slot(screens, stack->leaving, (Point){-slide * gone, 0}, 1 - gone);
-    float base_come = base == stack->entering_base ? come : 1;
+    float base_come = stack->leaving ? come : 1;
     draw_slot(screens, base, (Point){slide * (1 - base_come), 0}, base_come);
     ui_ease(screens->ui, &stack->dim, top->screen->dims, 0.03F);
     if (stack->dim > 0.01F) decor_dim(screens->ui, stack->dim);
