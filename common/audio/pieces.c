@@ -9,16 +9,20 @@
 enum {
     RUN_UP_PACKETS = 12,
     PIECE_PACKETS = RUN_UP_PACKETS + 288,
-    MOST_THREADS = 4, /* by then the analysis is the slower stage */
+    MOST_CHANNELS = 2,
+    MOST_THREADS = 3, /* by then the analysis is the slower stage */
     SHORTEST_OPUS_PACKET_FRAMES = 120,
 };
 
+/* Samples are copied out at once, because keeping hundreds of frames costs more in allocation than that does.
+ */
 typedef struct {
-    AVFrame *frame; /* NULL for a packet that would not decode */
+    int frames, channels, rate_hz; /* no frames for a packet that would not decode */
+    size_t first_sample;
     int64_t lost_duration;
 } Decoded;
 
-/* Between start and join, a piece belongs to its thread. */
+/* Between start and join, a piece belongs to its thread, though its packets may be read. */
 typedef struct {
     AVCodecContext *codec;
     AVPacket *packets[PIECE_PACKETS];
@@ -26,15 +30,17 @@ typedef struct {
     bool is_last, on_thread;
     pthread_t thread;
     atomic_bool done;
+    AVFrame *frame;
     LIST(Decoded) decoded;
+    FloatList samples;
     size_t handed_back;
 } Piece;
 
 struct Pieces {
     int threads, slots;
     Piece ring[MOST_THREADS + 1];
-    int64_t started, finished;        /* counts of pieces; the one being filled comes after those started */
-    AVPacket *run_up[RUN_UP_PACKETS]; /* the end of the last full piece */
+    int64_t started, finished; /* counts of pieces; the one being filled comes after those started */
+
     bool ended;
 };
 
@@ -43,8 +49,20 @@ bool pieces_suit(const AVStream *stream)
     const AVCodecParameters *codec = stream->codecpar;
     /* A new Opus decoder drops the stream's lead-in again, which must then fall within the run-up. */
     return codec->codec_id == AV_CODEC_ID_MP3 ||
-           (codec->codec_id == AV_CODEC_ID_OPUS && codec->ch_layout.nb_channels <= 2 &&
+           (codec->codec_id == AV_CODEC_ID_OPUS && codec->ch_layout.nb_channels <= MOST_CHANNELS &&
             codec->initial_padding < RUN_UP_PACKETS * SHORTEST_OPUS_PACKET_FRAMES);
+}
+
+static void keep_frame(Piece *piece, const AVFrame *frame)
+{
+    int channels = frame->ch_layout.nb_channels;
+    if (frame->format != AV_SAMPLE_FMT_FLTP || channels > MOST_CHANNELS) return;
+    LIST_PUSH(&piece->decoded, (Decoded){.frames = frame->nb_samples,
+                                         .channels = channels,
+                                         .rate_hz = frame->sample_rate,
+                                         .first_sample = piece->samples.count});
+    for (int c = 0; c < channels; c++)
+        LIST_APPEND(&piece->samples, frame->data[c], (size_t)frame->nb_samples);
 }
 
 static void decode_packet(Piece *piece, const AVPacket *packet, bool wanted)
@@ -52,13 +70,8 @@ static void decode_packet(Piece *piece, const AVPacket *packet, bool wanted)
     if (avcodec_send_packet(piece->codec, packet) < 0 && packet && wanted &&
         !av_packet_get_side_data(packet, AV_PKT_DATA_SKIP_SAMPLES, NULL))
         LIST_PUSH(&piece->decoded, (Decoded){.lost_duration = packet->duration});
-    AVFrame *frame = memory_require(av_frame_alloc());
-    while (avcodec_receive_frame(piece->codec, frame) == 0) {
-        if (!wanted) continue;
-        LIST_PUSH(&piece->decoded, (Decoded){.frame = frame});
-        frame = memory_require(av_frame_alloc());
-    }
-    av_frame_free(&frame);
+    while (avcodec_receive_frame(piece->codec, piece->frame) == 0)
+        if (wanted) keep_frame(piece, piece->frame);
 }
 
 static void *decode_piece(void *context)
@@ -80,9 +93,8 @@ static void join(Piece *piece)
 
 static void empty(Piece *piece)
 {
-    while (piece->packet_count > 0) av_packet_free(&piece->packets[--piece->packet_count]);
-    LIST_EACH(decoded, &piece->decoded) av_frame_free(&decoded->frame);
-    piece->decoded.count = piece->handed_back = 0;
+    piece->packet_count = 0;
+    piece->decoded.count = piece->samples.count = piece->handed_back = 0;
     piece->done = false;
 }
 
@@ -92,6 +104,7 @@ Pieces *pieces_new(const Demuxer *demuxer, int threads, Error *err)
     pieces->threads = MIN(threads, MOST_THREADS);
     pieces->slots = pieces->threads + 1;
     for (int i = 0; i < pieces->slots; i++) {
+        pieces->ring[i].frame = memory_require(av_frame_alloc());
         pieces->ring[i].codec = demuxer_open_codec(demuxer, err);
         if (pieces->ring[i].codec) continue;
         pieces_free(pieces);
@@ -105,42 +118,54 @@ void pieces_free(Pieces *pieces)
     if (!pieces) return;
     for (Piece *piece = pieces->ring; piece < pieces->ring + pieces->slots; piece++) {
         join(piece);
-        empty(piece);
+        for (int i = 0; i < PIECE_PACKETS; i++) av_packet_free(&piece->packets[i]);
         LIST_RELEASE(&piece->decoded);
+        LIST_RELEASE(&piece->samples);
+        av_frame_free(&piece->frame);
         avcodec_free_context(&piece->codec);
     }
-    for (int i = 0; i < RUN_UP_PACKETS; i++) av_packet_free(&pieces->run_up[i]);
     free(pieces);
 }
 
-static void add_packet(Piece *piece, const AVPacket *packet)
+/* Old packets are released here, one by one, so that the reader's next allocation can reuse their memory. */
+static AVPacket *add_packet(Piece *piece)
 {
-    piece->packets[piece->packet_count++] = memory_require(av_packet_clone(packet));
+    AVPacket **packet = &piece->packets[piece->packet_count++];
+    if (!*packet) *packet = memory_require(av_packet_alloc());
+    av_packet_unref(*packet);
+    return *packet;
 }
 
-static void start_piece(Pieces *pieces)
+static void add_run_up(Piece *piece, const Piece *before)
 {
-    Piece *piece = &pieces->ring[pieces->started++ % pieces->slots];
-    piece->is_last = pieces->ended;
+    piece->run_up_count = RUN_UP_PACKETS;
+    for (int i = PIECE_PACKETS - RUN_UP_PACKETS; i < PIECE_PACKETS; i++)
+        av_packet_ref(add_packet(piece), before->packets[i]);
+}
+
+void pieces_send(Pieces *pieces, AVPacket *packet)
+{
+    Piece *piece = &pieces->ring[pieces->started % pieces->slots];
+    if (piece->packet_count == 0 && pieces->started > 0)
+        add_run_up(piece, &pieces->ring[(pieces->started - 1) % pieces->slots]);
+    piece->is_last = pieces->ended = packet->size == 0;
+    if (!piece->is_last) av_packet_move_ref(add_packet(piece), packet);
+    if (!piece->is_last && piece->packet_count < PIECE_PACKETS) return;
+    pieces->started++;
     piece->on_thread = pieces->threads > 1 && pthread_create(&piece->thread, NULL, decode_piece, piece) == 0;
     if (!piece->on_thread) decode_piece(piece);
 }
 
-void pieces_send(Pieces *pieces, const AVPacket *packet)
+static void hand_back(Piece *piece, AVFrame *frame, int64_t *lost_duration)
 {
-    Piece *piece = &pieces->ring[pieces->started % pieces->slots];
-    pieces->ended = packet->size == 0;
-    if (piece->packet_count == 0 && pieces->started > 0) {
-        piece->run_up_count = RUN_UP_PACKETS;
-        for (int i = 0; i < RUN_UP_PACKETS; i++) add_packet(piece, pieces->run_up[i]);
-    }
-    if (!pieces->ended) add_packet(piece, packet);
-    int to_keep = piece->packet_count - (PIECE_PACKETS - RUN_UP_PACKETS) - 1;
-    if (to_keep >= 0 && !pieces->ended) {
-        av_packet_free(&pieces->run_up[to_keep]);
-        pieces->run_up[to_keep] = memory_require(av_packet_clone(packet));
-    }
-    if (pieces->ended || piece->packet_count == PIECE_PACKETS) start_piece(pieces);
+    Decoded decoded = piece->decoded.items[piece->handed_back++];
+    *lost_duration = decoded.lost_duration;
+    frame->format = AV_SAMPLE_FMT_FLTP;
+    frame->nb_samples = decoded.frames;
+    frame->sample_rate = decoded.rate_hz;
+    av_channel_layout_default(&frame->ch_layout, decoded.channels);
+    for (size_t c = 0; c < (size_t)decoded.channels; c++)
+        frame->data[c] = (uint8_t *)(piece->samples.items + decoded.first_sample + c * decoded.frames);
 }
 
 bool pieces_receive(Pieces *pieces, AVFrame *frame, int64_t *lost_duration)
@@ -151,10 +176,7 @@ bool pieces_receive(Pieces *pieces, AVFrame *frame, int64_t *lost_duration)
         if (room_to_send && !oldest->done) return false;
         join(oldest);
         if (oldest->handed_back < oldest->decoded.count) {
-            Decoded decoded = oldest->decoded.items[oldest->handed_back++];
-            *lost_duration = decoded.lost_duration;
-            av_frame_unref(frame);
-            if (decoded.frame) av_frame_move_ref(frame, decoded.frame);
+            hand_back(oldest, frame, lost_duration);
             return true;
         }
         empty(oldest);

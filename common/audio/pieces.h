@@ -16,8 +16,9 @@ bool pieces_suit(const AVStream *stream);
 Pieces *pieces_new(const Demuxer *demuxer, int threads, Error *err);
 void pieces_free(Pieces *pieces); /* accepts NULL */
 
-/* Call only once pieces_receive has given false. A packet of size 0 ends the stream. */
-void pieces_send(Pieces *pieces, const AVPacket *packet);
-/* False when more must be sent first, and at the end. A packet that would not decode comes back as an empty
- * frame, with its duration in the stream's time base. */
+/* Call only once pieces_receive has given false. Takes the packet's contents; size 0 ends the stream. */
+void pieces_send(Pieces *pieces, AVPacket *packet);
+/* Points the frame, which must own nothing, at samples that last until the next call. False when more must be
+ * sent first, and at the end. A packet that would not decode comes back as an empty frame, with its duration
+ * in the stream's time base. */
 bool pieces_receive(Pieces *pieces, AVFrame *frame, int64_t *lost_duration);

@@ -6,7 +6,7 @@
 
 /* Statistics come from a few samples in every so many; a prime keeps clear of the music's periods. */
 enum { SURVEY_STRIDE = 53 };
-static const float phase_memory_s = 2;
+static const float phase_memory_s = 2, negligible = 1e-14F;
 
 static Vec without_damage(Vec samples)
 {
@@ -21,51 +21,55 @@ static Vec load_some(const float *from, int count)
     return some;
 }
 
-static void add_scaled(float *mono, const float *channel, float gain, int frames)
+static void mix(const float *a, float a_gain, const float *b, float b_gain, int frames, float *out)
 {
     int i = 0;
     for (; i + VEC_LANES <= frames; i += VEC_LANES)
-        vec_store(mono + i, vec_load(mono + i) + without_damage(vec_load(channel + i)) * gain);
-    Vec rest = load_some(mono + i, frames - i) + without_damage(load_some(channel + i, frames - i)) * gain;
-    memcpy(mono + i, &rest, (frames - i) * sizeof(float));
+        vec_store(out + i, without_damage(vec_load(a + i) * a_gain + vec_load(b + i) * b_gain));
+    Vec rest = without_damage(load_some(a + i, frames - i) * a_gain + load_some(b + i, frames - i) * b_gain);
+    memcpy(out + i, &rest, (frames - i) * sizeof(float));
 }
 
-static float survey_product(const float *a, const float *b, int frames)
+static ChannelProducts survey(const float *others, const float *channel, int frames)
 {
-    Vec sum = {0};
-    for (int i = 0; i + VEC_LANES <= frames; i += SURVEY_STRIDE)
-        sum += without_damage(vec_load(a + i)) * without_damage(vec_load(b + i));
-    return vec_sum(sum);
+    Vec own = {0}, of_others = {0}, with_others = {0};
+    for (int i = 0; i + VEC_LANES <= frames; i += SURVEY_STRIDE) {
+        Vec a = without_damage(vec_load(channel + i)), b = without_damage(vec_load(others + i));
+        own += a * a;
+        of_others += b * b;
+        with_others += a * b;
+    }
+    return (ChannelProducts){vec_sum(own), vec_sum(of_others), vec_sum(with_others)};
 }
 
 /* The thresholds lie far apart, since each turn makes a click. */
-static void follow_phase(ChannelPhase *phase)
+static void follow_phase(ChannelPhase *phase, ChannelProducts fresh, float kept)
 {
-    float correlation = phase->with_others / (sqrtf(phase->own) * sqrtf(phase->others) + 1e-12F);
+    ChannelProducts *running = &phase->running;
+    running->own = running->own * kept + fresh.own + negligible;
+    running->others = running->others * kept + fresh.others + negligible;
+    running->with_others = running->with_others * kept + fresh.with_others;
+    float correlation = running->with_others / (sqrtf(running->own) * sqrtf(running->others));
     if (correlation < -0.8F) phase->inverted = true;
     if (correlation > 0) phase->inverted = false;
 }
 
 void downmix_block(Downmix *downmix, const AudioBlock *block, float *mono)
 {
-    int frames = block->frames;
-    float kept = expf(-(float)frames / ((float)downmix->format.rate_hz * phase_memory_s));
-    float gain = downmix->format.channels == 1 ? 1 : 0.5F;
-    memset(mono, 0, frames * sizeof(float));
-    for (int c = 0; c < downmix->format.channels; c++) {
-        const float *channel = block->channels[c];
-        ChannelPhase *phase = &downmix->phases[c];
-        float energy = survey_product(channel, channel, frames);
-        downmix->channels_energy += energy;
-        if (c > 0) {
-            phase->own = phase->own * kept + energy;
-            phase->others = phase->others * kept + survey_product(mono, mono, frames);
-            phase->with_others = phase->with_others * kept + survey_product(channel, mono, frames);
-            follow_phase(phase);
-        }
-        add_scaled(mono, channel, phase->inverted ? -gain : gain, frames);
+    const float *sum = block->channels[0];
+    if (downmix->format.channels == 1) mix(sum, 1, sum, 0, block->frames, mono);
+    float kept = expf(-(float)block->frames / ((float)downmix->format.rate_hz * phase_memory_s));
+    for (int c = 1; c < downmix->format.channels; c++) {
+        ChannelProducts fresh = survey(sum, block->channels[c], block->frames);
+        follow_phase(&downmix->phases[c], fresh, kept);
+        float sum_gain = c == 1 ? 0.5F : 1, gain = downmix->phases[c].inverted ? -0.5F : 0.5F;
+        mix(sum, sum_gain, block->channels[c], gain, block->frames, mono);
+        sum = mono;
+        downmix->channels_energy += fresh.own + (c == 1 ? fresh.others : 0);
+        if (c + 1 == downmix->format.channels)
+            downmix->mono_energy += sum_gain * sum_gain * fresh.others +
+                                    2 * sum_gain * gain * fresh.with_others + gain * gain * fresh.own;
     }
-    downmix->mono_energy += survey_product(mono, mono, frames);
 }
 
 double downmix_power_ratio(const Downmix *downmix)

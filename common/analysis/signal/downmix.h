@@ -4,8 +4,13 @@
 
 #include "common/audio/decoder.h"
 
+/* Sums of products of a channel and the mix of those before it. */
 typedef struct {
-    float with_others, own, others; /* running products of the channel and the sum of those before it */
+    float own, others, with_others;
+} ChannelProducts;
+
+typedef struct {
+    ChannelProducts running;
     bool inverted;
 } ChannelPhase;
 
