@@ -218,7 +218,7 @@ def main() -> None:
             f"median {cuts[49]:.1f} ms, 99th percentile {cuts[98]:.1f} ms",
             "20 ms",
         )
-        hold_many_connections(server, paths[0], 4 * arguments.seconds)
+        hold_many_connections(server, paths[0], 6 * arguments.seconds)
 
 
 if __name__ == "__main__":
