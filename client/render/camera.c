@@ -33,7 +33,7 @@ static float rush_of(const Scene *scene, const SimPose *trailing)
 static Basis road_view(const Scene *scene, const SimPose *trailing, float rush)
 {
     const VideoSettings *video = scene->video;
-    float back = (9.7f - 0.5f * rush) * (float)video->camera_distance;
+    float back = (10.1f - 0.5f * rush) * (float)video->camera_distance;
     float height = 4.5f * (float)video->camera_height + 0.7f * trailing->y;
     Basis here = scene_frame(scene, scene->distance), behind = scene_frame(scene, scene->distance - back);
     Basis ahead = scene_frame(scene, scene->distance + 22);

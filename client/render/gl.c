@@ -93,3 +93,25 @@ GLuint gl_grid_indices(const GlGridOpts *opts)
     free(indices);
     return buffer;
 }
+
+GlGrid gl_grid_make(int columns, int rows)
+{
+    GlGrid grid = {.cells = columns * rows};
+    glGenVertexArrays(1, &grid.array);
+    glBindVertexArray(grid.array);
+    grid.indices = gl_grid_indices(&(GlGridOpts){.grids = 1, .columns = columns, .rows = rows});
+    return grid;
+}
+
+void gl_grid_draw(const GlGrid *grid)
+{
+    glBindVertexArray(grid->array);
+    glDrawElements(GL_TRIANGLES, grid->cells * 6, GL_UNSIGNED_SHORT, NULL);
+}
+
+void gl_grid_release(GlGrid *grid)
+{
+    glDeleteBuffers(1, &grid->indices);
+    glDeleteVertexArrays(1, &grid->array);
+    *grid = (GlGrid){0};
+}

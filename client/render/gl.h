@@ -49,3 +49,14 @@ typedef struct {
 
 /* Gives the bound mesh 16-bit indices of two triangles a cell. The caller deletes the buffer. */
 GLuint gl_grid_indices(const GlGridOpts *opts);
+
+/* A grid with no vertex data: its shader places each vertex by gl_VertexID. A zeroed one is safe to release.
+ */
+typedef struct {
+    GLuint array, indices;
+    int cells;
+} GlGrid;
+
+GlGrid gl_grid_make(int columns, int rows);
+void gl_grid_draw(const GlGrid *grid);
+void gl_grid_release(GlGrid *grid);

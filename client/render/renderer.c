@@ -16,7 +16,7 @@ struct Renderer {
     Programs programs;
     Post post;
     Sky sky;
-    Terrain terrain;
+    GlGrid terrain;
     Surface surface;
     Shapes solids, outside, lights;
     Palette palette;
@@ -47,7 +47,7 @@ void renderer_free(Renderer *renderer)
     shapes_release(&renderer->outside);
     shapes_release(&renderer->solids);
     surface_release(&renderer->surface);
-    terrain_release(&renderer->terrain);
+    gl_grid_release(&renderer->terrain);
     sky_release(&renderer->sky);
     post_release(&renderer->post);
     programs_release(&renderer->programs);

@@ -39,19 +39,13 @@ static GLuint bake_clouds(void)
 
 Sky sky_make(void)
 {
-    Sky sky = {.clouds = bake_clouds()};
-    glGenVertexArrays(1, &sky.array);
-    glBindVertexArray(sky.array);
-    sky.indices = gl_grid_indices(&(GlGridOpts){.grids = 1, .columns = SKY_COLUMNS, .rows = SKY_ROWS});
-    return sky;
+    return (Sky){gl_grid_make(SKY_COLUMNS, SKY_ROWS), bake_clouds()};
 }
 
 void sky_release(Sky *sky)
 {
     glDeleteTextures(1, &sky->clouds);
-    glDeleteBuffers(1, &sky->indices);
-    glDeleteVertexArrays(1, &sky->array);
-    *sky = (Sky){0};
+    gl_grid_release(&sky->dome);
 }
 
 Sun sky_sun(const Scene *scene)
@@ -76,7 +70,7 @@ static void add_stars(const Scene *scene)
     Sun sun = sky_sun(scene);
     int count = 200 + 150 * scene->video->quality;
     for (int i = 0; i < count; i++) {
-        float height = 0.06f + 0.7f * scatter(i, 1) * scatter(i, 5), size = powf(scatter(i, 2), 6);
+        float height = 0.06f + scatter(i, 1) * scatter(i, 5), size = powf(scatter(i, 2), 6);
         vec3s star = sky_point(scene, 3.0f * (scatter(i, 0) - 0.5f), height);
         float from_sun =
             glms_vec3_distance(glms_vec3_normalize(glms_vec3_sub(star, scene->sky.origin)), sun.direction);
@@ -149,10 +143,10 @@ void sky_add_shapes(const Scene *scene)
 
 void sky_draw(const Sky *sky, const Programs *programs, const Scene *scene)
 {
-    glBindVertexArray(sky->array);
+
     glBindTexture(GL_TEXTURE_2D, sky->clouds);
     glUseProgram(programs->ids[scene->video->quality == QUALITY_LOW ? PROGRAM_SKY : PROGRAM_CLOUDY_SKY]);
-    glDrawElements(GL_TRIANGLES, SKY_COLUMNS * SKY_ROWS * 6, GL_UNSIGNED_SHORT, NULL);
+    gl_grid_draw(&sky->dome);
     glEnable(GL_BLEND);
     glUseProgram(programs->ids[PROGRAM_SUN]);
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);

@@ -10,7 +10,8 @@ typedef struct {
 
 /* A zeroed value is safe to release. */
 typedef struct {
-    GLuint array, indices, clouds;
+    GlGrid dome;
+    GLuint clouds;
 } Sky;
 
 Sky sky_make(void);

@@ -3,20 +3,9 @@
 enum { COLUMNS = 44, ROWS = 46, ROW_METRES = 7, ROW_PERIOD = 4096 }; /* as in terrain.vert */
 enum { ROWS_BEHIND = 2 };
 
-Terrain terrain_make(void)
+GlGrid terrain_make(void)
 {
-    Terrain terrain = {0};
-    glGenVertexArrays(1, &terrain.array);
-    glBindVertexArray(terrain.array);
-    terrain.indices = gl_grid_indices(&(GlGridOpts){.grids = 1, .columns = COLUMNS, .rows = ROWS});
-    return terrain;
-}
-
-void terrain_release(Terrain *terrain)
-{
-    glDeleteBuffers(1, &terrain->indices);
-    glDeleteVertexArrays(1, &terrain->array);
-    *terrain = (Terrain){0};
+    return gl_grid_make(COLUMNS, ROWS);
 }
 
 /* Louder music runs through taller mountains, and all of them breathe with the bass. */
@@ -29,7 +18,7 @@ static float mountain_scale(const Scene *scene, double distance)
     return (float)scene->video->terrain_height * mix(0.7f, 1.1f, intensity) * (1 + breath);
 }
 
-void terrain_draw(const Terrain *terrain, const Programs *programs, const Scene *scene)
+void terrain_draw(const GlGrid *terrain, const Programs *programs, const Scene *scene)
 {
     struct {
         vec3s floor;
@@ -46,8 +35,8 @@ void terrain_draw(const Terrain *terrain, const Programs *programs, const Scene 
     glUseProgram(program);
     glUniform4fv(glGetUniformLocation(program, "rows"), ROWS + 1, rows[0].floor.raw);
     glUniform1i(glGetUniformLocation(program, "first_row"), (GLint)(first & (ROW_PERIOD - 1)));
-    glBindVertexArray(terrain->array);
+
     glEnable(GL_CULL_FACE);
-    glDrawElements(GL_TRIANGLES, COLUMNS * ROWS * 6, GL_UNSIGNED_SHORT, NULL);
+    gl_grid_draw(terrain);
     glDisable(GL_CULL_FACE);
 }

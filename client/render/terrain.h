@@ -5,11 +5,6 @@
 
 enum { TERRAIN_DEPTH_METRES = 8 }; /* from the road's centre down to the valley floor */
 
-/* A zeroed value is safe to release. */
-typedef struct {
-    GLuint array, indices;
-} Terrain;
-
-Terrain terrain_make(void);
-void terrain_release(Terrain *terrain);
-void terrain_draw(const Terrain *terrain, const Programs *programs, const Scene *scene);
+/* The caller releases it with gl_grid_release. */
+GlGrid terrain_make(void);
+void terrain_draw(const GlGrid *terrain, const Programs *programs, const Scene *scene);

@@ -1,7 +1,7 @@
 #include "client/render/road/parts.h"
 
 #define HOVER_METRES 0.3f
-#define SHIP_SCALE 1.0f
+#define SET_BACK_METRES 0.5f /* so that its nose, not its middle, meets a block on the beat */
 
 /* The right half of the hull; the left is its mirror. */
 enum {
@@ -90,9 +90,9 @@ static Basis ship_basis(const Scene *scene)
     float climb = (pose.y - before.y) * 1000 / LOOK_BACK_MS, lean = tanhf(0.55f * (pose.x - before.x));
     float wobble = pose.stumble * wave(song_ms, 190);
     Basis basis = basis_moved(scene_frame_at(scene, song_ms), pose.x,
-                              pose.y + HOVER_METRES + 0.03f * wave(song_ms, 1300), 0);
+                              pose.y + HOVER_METRES + 0.03f * wave(song_ms, 1300), -SET_BACK_METRES);
     basis = basis_pitched(basis_yawed(basis, 0.22f * lean + 0.2f * wobble), 0.012f * climb + 0.08f);
-    return basis_scaled(basis_rolled(basis, -0.6f * lean + 0.35f * wobble), SHIP_SCALE);
+    return basis_rolled(basis, -0.5f * lean + 0.35f * wobble);
 }
 
 static void place_points(const Basis *ship, float side, vec3s placed[POINT_COUNT])

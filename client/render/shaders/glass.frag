@@ -14,8 +14,9 @@ void main()
 
     // Each face is a row of panes, lit from their far edge. In a build they become chevrons that point on.
     float pane = fract(along / 6.0 - from_corner * gains.y * 1.6);
-    float inside = saturate((from_corner - 0.05) / across_pixel) * saturate((0.98 - pane) * 6.0 / along_pixel);
-    light += inside * pane * pane * (1.0 + 1.5 * square(square(pane * pane))) * gains.z * saturate(1.5 - 0.5 * along_pixel);
+    float inside = saturate((from_corner - 0.05) / across_pixel);
+    inside *= saturate((0.98 - pane) * 6.0 / along_pixel) * saturate(1.5 - 0.5 * along_pixel);
+    light += inside * pane * pane * (1.0 + 1.5 * square(square(pane * pane))) * gains.z;
 
     colour = vec4(tint.rgb + neon * light, tint.a);
 }

@@ -11,10 +11,11 @@ void main()
     float tension = saturate(place_in.z * 1.5), range = length(position - eye);
     float present = 1.0 - smoothstep(75.0, 112.0, range);
     place = place_in.xy;
-    // The nearest panes fill the edges of the screen, where they are dimmed so as not to flicker.
-    float panes = (0.1 + 0.32 * place_in.z + 0.08 * place_in.w) * mix(0.4, 1.15, smoothstep(4.0, 14.0, range));
+    float panes = 0.12 + 0.36 * place_in.z + 0.08 * place_in.w;
     gains = vec3((0.26 + 0.08 * pulse) * glow, place_in.z * 0.3, panes);
-    neon = neon_in * present * mix(1.0, 0.3, smoothstep(8.0, 45.0, range)) * exposure;
+    // The nearest walls sweep the edges of the screen, and are dimmed so as not to flicker there.
+    float gain = mix(0.4, 1.0, smoothstep(4.0, 12.0, range)) * mix(1.0, 0.3, smoothstep(10.0, 45.0, range));
+    neon = neon_in * present * gain * exposure;
     // Clear beside the player and dark ahead, where the platforms are read, and underfoot. A build shuts the
     // view out.
     float underfoot = smoothstep(0.02, 0.25, dot(eye - position, sky_up) / range);

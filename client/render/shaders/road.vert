@@ -15,7 +15,8 @@ void main()
     neon = neon_in * (1.0 - fog.a) * exposure;
     // Dark glass, which mirrors more of the sunset the flatter it is seen.
     float grazing = smoothstep(4.0, 90.0, length(sight));
-    vec3 mirrored = horizon * (0.05 + 0.06 * grazing) + sun_bottom * sun_streak(sight) * (0.06 + 0.05 * grazing);
+    vec3 mirrored = horizon * (0.05 + 0.06 * grazing);
+    mirrored += sun_bottom * sun_streak(sight) * (0.06 + 0.05 * grazing);
     sheen = mix(ground * 0.6 + vec3(0.01, 0.012, 0.04) + mirrored, fog.rgb, fog.a * 0.7) * exposure;
     gl_Position = view_projection * vec4(position, 1.0);
 }

@@ -10,7 +10,8 @@ void main()
     vec2 cell = vec2(gl_VertexID % (COLUMNS + 1) - COLUMNS / 2, gl_VertexID / (COLUMNS + 1) - HORIZON_ROW) /
                 vec2(COLUMNS / 2, ROWS - HORIZON_ROW);
     vec2 angle = cell * (0.22 + 0.78 * cell * cell) * vec2(3.14159265, 1.57079633);
-    vec3 direction = sky_up * sin(angle.y) + (sky_forward * cos(angle.x) + sky_right * sin(angle.x)) * cos(angle.y);
+    vec3 bearing = sky_forward * cos(angle.x) + sky_right * sin(angle.x);
+    vec3 direction = sky_up * sin(angle.y) + bearing * cos(angle.y);
     sky = sky_colour(direction) * exposure;
     // A layer overhead, seen in perspective and lit from below.
     overhead = vec2(angle.x * 0.16, 0.42) / (abs(angle.y) + 0.15) + vec2(cloud_drift, 2.0 * cloud_drift);

@@ -9,7 +9,7 @@ void main()
 {
     // Facets that face the valley catch the sunset.
     vec3 normal = cross(dFdx(sight), dFdy(sight));
-    float lit = saturate((abs(normal.x) - 0.8 * normal.z) / (abs(normal.x) + abs(normal.y) + abs(normal.z) + 1e-12) * 1.3);
+    float lit = saturate((abs(normal.x) - 0.8 * normal.z) * 1.3 / (dot(abs(normal), vec3(1.0)) + 1e-12));
 
     vec2 pixel = fwidth(cell) + 1e-5, from_line = abs(fract(cell + 0.5) - 0.5);
     float grid = max(line_cover(from_line.x, 0.011, pixel.x), line_cover(from_line.y, 0.011, pixel.y));

@@ -38,7 +38,8 @@ void main()
     float slope = smoothstep(0.0, 75.0, abs(x) - 17.0 * valley_width);
     // The furthest rows lie flat and rise as they near, so that no mountain pops into view.
     float reach = -position.z / (ROW_METRES * float(ROWS - 3));
-    float altitude = max(shape, 0.0) * sqrt(slope) * (0.3 + 0.7 * slope) * (1.0 - smoothstep(0.62, 1.0, reach));
+    float altitude = max(shape, 0.0) * sqrt(slope) * (0.3 + 0.7 * slope) *
+                     (1.0 - smoothstep(0.62, 1.0, reach));
     position.y += altitude * rows[row].w * 58.0;
 
     cell = vec2(column, row);

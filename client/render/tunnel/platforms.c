@@ -23,7 +23,7 @@ static Basis face_basis(const Scene *scene, int face, double distance)
 static float urgency(const Scene *scene, const LevelObject *platform)
 {
     float ahead = (float)(level_distance_at(scene->level, platform->time_ms) - scene->distance);
-    return mix(1, 0.5f, ease(500, 3000, (float)(platform->time_ms - scene->now_ms))) * ease(100, 75, ahead);
+    return mix(1, 0.7f, ease(500, 3000, (float)(platform->time_ms - scene->now_ms))) * ease(100, 75, ahead);
 }
 
 static void add_slab(const Scene *scene, const LevelObject *platform, Rgb colour)
@@ -88,7 +88,8 @@ static void add_arrow(const Scene *scene, const LevelObject *platform, Rgb colou
     float nearer = 4 / (ahead + 12);
     vec3s at = glms_vec3_lerp(scene->camera.basis.origin, basis_point(&face, 0, size + 0.25f, 0), nearer);
     Basis sign = sign_basis(scene, at, size * nearer);
-    sign_arrow(scene, &sign, platform_direction(platform), colour, urgency(scene, platform));
+    sign_arrow(scene, &sign, platform_direction(platform), colour,
+               mix(urgency(scene, platform), 1.1f, 0.4f * ease(2, 12, ahead)));
 }
 
 void platforms_add(const Scene *scene)
