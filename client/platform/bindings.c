@@ -8,7 +8,7 @@
 #include "common/base/text.h"
 
 #define LETTER(letter) [GLFW_KEY_##letter] = #letter
-#define KEYPAD(digit) [GLFW_KEY_KP_##digit] = "Keypad " #digit
+#define KEYPAD(digit) [GLFW_KEY_KP_##digit] = ("Keypad " #digit)
 
 /* clang-format off */
 static const char *const key_names[GLFW_KEY_LAST + 1] = {

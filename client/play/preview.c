@@ -12,10 +12,10 @@
 
 struct Preview {
     Audio *audio;
+    Music *music; /* NULL unless playing */
     const GameSettings *settings;
     const GameView *game;
     PreviewView *view;
-    Music *music;
 };
 
 static void stop(Preview *preview)
