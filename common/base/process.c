@@ -5,6 +5,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -129,4 +130,14 @@ int process_core_count(void)
 {
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+void process_limit_memory(size_t bytes)
+{
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    (void)bytes; /* the sanitisers map terabytes */
+#else
+    setrlimit(RLIMIT_DATA, &(struct rlimit){bytes, bytes});
+#endif
 }

@@ -35,3 +35,5 @@ void process_stop(Process *process);
 
 /* The cores that this process may run on. */
 int process_core_count(void);
+/* For a child that reads strangers' files: past this much memory it ends, and leaves no core file. */
+void process_limit_memory(size_t bytes);

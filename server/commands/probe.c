@@ -2,11 +2,11 @@
  * in a NUL and answers each with a line of JSON. Given a file, it prints the cover in it. */
 #include <jansson.h>
 #include <stdio.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "common/audio/tags.h"
 #include "common/base/files.h"
+#include "common/base/process.h"
 #include "server/commands/commands.h"
 #include "server/sources/probe.h"
 
@@ -43,10 +43,7 @@ static bool print_cover(const char *path)
 
 int command_probe(int argc, char **argv)
 {
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__) /* they map terabytes */
-    setrlimit(RLIMIT_DATA, &(struct rlimit){MOST_MEMORY_BYTES, MOST_MEMORY_BYTES});
-#endif
+    process_limit_memory(MOST_MEMORY_BYTES);
     if (argc > 1) {
         alarm(ORPHAN_TIMEOUT_S);
         return print_cover(argv[1]) ? 0 : 1;

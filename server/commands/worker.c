@@ -7,6 +7,7 @@
 #include "common/analysis/analysis.h"
 #include "common/audio/tags.h"
 #include "common/base/maths.h"
+#include "common/base/process.h"
 #include "common/base/text.h"
 #include "server/commands/commands.h"
 #include "server/jobs/protocol.h"
@@ -54,12 +55,8 @@ static bool feed_seek(void *context, int64_t offset)
 
 static void apply_limits(const WorkOrder *order)
 {
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     setrlimit(RLIMIT_CPU, &(struct rlimit){(rlim_t)order->cpu_s, (rlim_t)order->cpu_s + 1});
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__) /* they map terabytes */
-    rlim_t memory_bytes = (rlim_t)order->memory_mb * MEGABYTE;
-    setrlimit(RLIMIT_DATA, &(struct rlimit){memory_bytes, memory_bytes});
-#endif
+    process_limit_memory((size_t)order->memory_mb * MEGABYTE);
     if (order->is_batch) setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + BATCH_NICENESS);
 }
 
