@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from support.daemon import wait_until
+from support.drag import drop_file
 from support.drums import steady_beats, write_drums
 from support.frame_log import COUNT_IN, PAUSED, PLAYING, read_frames
 
@@ -95,3 +96,21 @@ def test_the_private_server_comes_back_and_ends_with_a_killed_game(start_game, h
     assert is_served(folder)
     game.process.kill()
     wait_until(lambda: not is_served(folder), "the private server to end")
+
+
+def test_a_dropped_file_plays_with_no_server_and_a_press_between_frames_counts(
+    start_game, display, frame_log, tmp_path
+):
+    song = write_drums(tmp_path / "100% Motörhead #1.flac")
+    replay = tmp_path / "run.replay"
+    no_server = tmp_path / "no-such-address"
+    settings = {"game.frame_log": frame_log, "video.fps_limit": 4, "rules.no_fail": True}
+    game = start_game("--server", no_server, "--record", replay, settings=settings)
+    drop_file(display, int(game.window), song)
+    game.wait_screen("song")
+    game.key("Return")
+    wait_for_frame(frame_log, lambda frame: frame.phase == PLAYING, "the run")
+    game.xdotool("keydown", "Right", "sleep", 0.01, "keyup", "Right")
+    game.key("Escape")
+    assert game.stop() == 0
+    assert [line.lstrip("0123456789") for line in replay.read_text().splitlines()[3:]] == ["p1", "r1"]
