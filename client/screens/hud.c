@@ -11,8 +11,8 @@ enum {
     METER_HALF_WIDTH = 130,
     METER_MEMORY_MS = 4000,
     JUDGEMENT_MS = 520,
-    JUDGEMENT_Y = 104,
-    RIBBON_FADE = 80,
+
+    RIBBON_FADE = 70,
     PROGRESS_CELLS = 64,
 };
 
@@ -235,15 +235,15 @@ static void draw_judgement(const Hud *hud)
     const Outcome *latest = &hud->latest;
     float opacity = unit_clamp((JUDGEMENT_MS - hud->latest_age_ms) / 160);
     if (opacity <= 0) return;
-    Point at = {STAGE_WIDTH / 2.0F, JUDGEMENT_Y};
-    Box ribbon = {at.x - 170, at.y - 19, 340, 38};
+    Point at = {STAGE_WIDTH / 2.0F, box_bottom(hud->frame) - 45}; /* on the meter, and near the player */
+    Box ribbon = {at.x - 160, at.y - 17, 320, 34};
     Colour colour = verdict_grade_colour(latest->grade);
     TypeStyle style = decor_neon(THEME_LARGE, colour, ALIGN_CENTRE);
     style.colour = colour_blend(style.colour, style.lower, 0.5F);
     style.swell = 0.2F * pop(hud);
     float before = canvas_opacity(ui->canvas);
     canvas_set_opacity(ui->canvas, before * opacity);
-    draw_ribbon(ui->canvas, ribbon, THEME_HEX(0x1a0640, 0.88F));
+    draw_ribbon(ui->canvas, ribbon, THEME_HEX(0x07031a, 0.8F));
     draw_ribbon(ui->canvas, (Box){ribbon.x + 30, box_bottom(ribbon) - 2, ribbon.w - 60, 2}, colour);
     type_draw(ui->type, at, hud->stray ? "TOO SOON" : verdict_grade_name(latest->grade), style);
     if (latest->timed && latest->grade != GRADE_PERFECT && latest->grade != GRADE_MISS) {

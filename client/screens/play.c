@@ -75,7 +75,7 @@ static void draw_nudge(Screens *screens, Play *play)
     play->nudge_ms = nudge_ms;
     if (play->nudged_s == 0 || ui->clock_s - play->nudged_s > NUDGE_SHOWN_S) return;
     char text[48];
-    Box box = {STAGE_WIDTH / 2.0F - 80, box_bottom(hud_frame(ui)) - 66, 160, 34};
+    Box box = {STAGE_WIDTH / 2.0F - 80, hud_frame(ui).y + 36, 160, 34};
     FORMAT(text, "Sync %s", format_offset(nudge_ms).text);
     decor_control(ui, box, 0);
     type_draw(ui->type, box_centre(box), text,

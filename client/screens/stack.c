@@ -22,7 +22,7 @@ struct Stack {
     int depth;
     const Slot *shown;      /* the top in the last frame */
     const Slot *shown_base; /* the highest that was not an overlay */
-    const Slot *leaving;    /* the base before the last change, if that changed it */
+    const Slot *leaving;    /* the base before the last change */
     float direction;        /* 1 deeper, -1 back */
     float dim;
     double changed_s;
@@ -152,7 +152,7 @@ static void start_movement(Screens *screens, const Slot *base)
 {
     Stack *stack = screens->stack;
     bool first_frame = !stack->shown_base;
-    stack->leaving = base != stack->shown_base ? stack->shown_base : NULL;
+    stack->leaving = stack->shown_base;
     stack->shown = top_slot(stack);
     stack->shown_base = base;
     /* The first frame may be the only one, for a screenshot. */
@@ -167,13 +167,14 @@ void stack_draw(Screens *screens)
     while (stack->open[base_depth]->screen->dims > 0) base_depth--;
     const Slot *base = stack->open[base_depth];
     if (!stack->shown) start_movement(screens, base);
+    const Slot *leaving = stack->leaving && stack->leaving->screen != base->screen ? stack->leaving : NULL;
     double age_s = stack_age_s(screens);
     float gone = unit_clamp((float)(age_s / FADE_OUT_S));
     float come = ease_out((float)(age_s / FADE_IN_S));
     float slide = SLIDE * stack->direction;
 
-    if (stack->leaving && gone < 1) draw_slot(screens, stack->leaving, (Point){-slide * gone, 0}, 1 - gone);
-    float base_come = stack->leaving ? come : 1;
+    if (leaving && gone < 1) draw_slot(screens, leaving, (Point){-slide * gone, 0}, 1 - gone);
+    float base_come = leaving ? come : 1;
     draw_slot(screens, base, (Point){slide * (1 - base_come), 0}, base_come);
     ui_ease(screens->ui, &stack->dim, top->screen->dims, 0.03F);
     if (stack->dim > 0.01F) decor_dim(screens->ui, stack->dim);

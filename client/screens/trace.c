@@ -28,8 +28,9 @@ void trace_layout(Screens *screens)
     if (!log_enabled(LOG_LEVEL_DEBUG) || ui->moving || stack_age_s(screens) == 0) return;
     const char *screen = stack_top(screens)->name;
     Box bounds = canvas_bounds(ui->canvas);
-    float window[] = {bounds.w, bounds.h, canvas_scale(ui->canvas)};
-    uint64_t layout = fingerprint(window, sizeof window, ui_id(screen) + ui->focus);
+    char window[64];
+    FORMAT(window, "%g %g %g", bounds.w, bounds.h, canvas_scale(ui->canvas));
+    uint64_t layout = ui_id(window) + ui_id(screen) + ui->focus;
     for (int i = 0; i < ui->target_count; i++)
         layout = fingerprint(&ui->targets[i].box, sizeof(Box), layout + ui_id(ui->targets[i].name));
     if (layout == screens->traced_layout) return;

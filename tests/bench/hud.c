@@ -13,7 +13,14 @@
 #include "common/sim/bot.h"
 #include "tests/unit/support/made_up_song.h"
 
-enum { WIDTH = 1280, HEIGHT = 720, FRAMES = 3000, FILLED_FRAMES = 60 };
+enum {
+    WIDTH = 1280,
+    HEIGHT = 720,
+    FRAMES = 3000,
+    MEDIAN = FRAMES / 2,
+    P99 = FRAMES * 99 / 100,
+    FILLED_FRAMES = 60
+};
 
 static _Thread_local long allocations;
 
@@ -112,8 +119,7 @@ static void measure(Bench *bench, const char *name, const Level *level, RunKind 
     printf(
         "{\"run\": \"%s\", \"first_ms\": %.2f, \"median_ms\": %.3f, \"p99_ms\": %.3f, \"filled_ms\": %.2f, "
         "\"first_allocations\": %ld, \"allocations\": %ld}\n",
-        name, (double)first_us / 1000, (double)times_us[FRAMES / 2] / 1000,
-        (double)times_us[FRAMES * 99 / 100] / 1000,
+        name, (double)first_us / 1000, (double)times_us[MEDIAN] / 1000, (double)times_us[P99] / 1000,
         (double)(clock() - start) * 1000 / CLOCKS_PER_SEC / FILLED_FRAMES, first_allocated, allocated);
     *bench->run = (RunView){0};
     sim_free(bench->ghost);
@@ -166,6 +172,6 @@ int main(void)
               measure_level(&bench, "road, lesson", lesson, false, &settings, &err);
     screens_free(bench.screens);
     hub_free(bench.hub);
-    glfwTerminate();
+    glfwDestroyWindow(glfwGetCurrentContext()); /* terminating would make the driver's memory look leaked */
     return ok ? 0 : error_report(&err);
 }

@@ -33,7 +33,7 @@ def test_search_to_results(start_game, programs, short_song, home, tmp_path, mod
     game.key("Right", "Return")
 
     game.wait_screen("play")
-    game.xdotool("key", "--delay", 100, *["Left", "Up", "Right", "Down"] * 5)
+    game.xdotool("key", "--delay", 100, *["Left", "Up", "Right", "Down"] * 3)
     game.wait_screen("results")
     assert game.focus().name == "Play again"
     game.key("Escape")
