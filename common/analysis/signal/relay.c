@@ -1,17 +1,16 @@
 #include "common/analysis/signal/relay.h"
 
 #include <pthread.h>
-#include <string.h>
 
-#include "common/base/maths.h"
+#include "common/analysis/signal/gather.h"
 #include "common/base/memory.h"
 
-enum { QUEUE_BLOCKS = 16 };
+enum { QUEUE_BLOCKS = 12 };
 
 struct Relay {
     RelayOpts opts;
     float *blocks;
-    size_t filled; /* of the block being written */
+    Gather block; /* the one being written */
     pthread_t thread;
     pthread_mutex_t lock; /* guards what follows */
     pthread_cond_t changed;
@@ -50,6 +49,7 @@ Relay *relay_new(const RelayOpts *opts)
                     .blocks = NEW_ARRAY(float, (opts->threaded ? QUEUE_BLOCKS : 1) * opts->block_size),
                     .lock = PTHREAD_MUTEX_INITIALIZER,
                     .changed = PTHREAD_COND_INITIALIZER};
+    self->block = (Gather){.values = self->blocks, .capacity = opts->block_size};
     if (opts->threaded && pthread_create(&self->thread, NULL, receive, self) != 0)
         self->opts.threaded = false;
     return self;
@@ -57,7 +57,7 @@ Relay *relay_new(const RelayOpts *opts)
 
 static void send_block(Relay *self)
 {
-    self->filled = 0;
+    self->block.filled = 0;
     if (!self->opts.threaded) {
         self->opts.sink(self->opts.context, self->blocks, self->opts.block_size);
         return;
@@ -67,18 +67,12 @@ static void send_block(Relay *self)
     pthread_cond_signal(&self->changed);
     while (self->sent - self->done == QUEUE_BLOCKS) pthread_cond_wait(&self->changed, &self->lock);
     pthread_mutex_unlock(&self->lock);
+    self->block.values = block_at(self, self->sent);
 }
 
 void relay_push(Relay *relay, const float *values, size_t count)
 {
-    while (count > 0) {
-        size_t taken = MIN(count, relay->opts.block_size - relay->filled);
-        memcpy(block_at(relay, relay->sent) + relay->filled, values, taken * sizeof(float));
-        relay->filled += taken;
-        values += taken;
-        count -= taken;
-        if (relay->filled == relay->opts.block_size) send_block(relay);
-    }
+    while (gather_take(&relay->block, &values, &count)) send_block(relay);
 }
 
 static void stop_thread(Relay *self)
@@ -95,7 +89,8 @@ static void stop_thread(Relay *self)
 void relay_finish(Relay *relay)
 {
     stop_thread(relay);
-    if (relay->filled > 0) relay->opts.sink(relay->opts.context, block_at(relay, relay->sent), relay->filled);
+    if (relay->block.filled > 0)
+        relay->opts.sink(relay->opts.context, relay->block.values, relay->block.filled);
 }
 
 void relay_free(Relay *relay)

@@ -1,55 +1,100 @@
 #include "common/analysis/signal/resampler.h"
 
-#include <libavutil/opt.h>
-#include <libswresample/swresample.h>
+#include <libavutil/mathematics.h>
 
+#include "common/analysis/signal/gather.h"
+#include "common/analysis/signal/polyphase.h"
 #include "common/analysis/spectrum/filterbank.h"
-#include "common/base/list.h"
+#include "common/base/maths.h"
+
+enum {
+    FILTER_SPAN = 14, /* in output samples; short, since nothing above 10 kHz is looked at */
+    MOST_PHASES = 512,
+    BATCH = 2048, /* outputs */
+};
 
 struct Resampler {
-    SwrContext *swr;
-    FloatList output;
+    Polyphase polyphase;
+    const PolyphaseKernel *kernel;
+    int from_rate_hz;
+    int64_t taken, made;
+    Gather input; /* when full, it is sure to give a whole batch */
+    float output[BATCH];
     SampleSink *sink;
     void *context;
 };
 
-Resampler *resampler_new(int from_rate_hz, SampleSink *sink, void *context)
+/* A windowed sinc, centred `fraction` of a sample after the tap before the middle. */
+static void design_filter(float *filter, int taps, double fraction, double cutoff)
 {
-    AVChannelLayout mono = AV_CHANNEL_LAYOUT_MONO;
-    SwrContext *swr = NULL;
-    swr_alloc_set_opts2(&swr, &mono, AV_SAMPLE_FMT_FLTP, ANALYSIS_RATE_HZ, &mono, AV_SAMPLE_FMT_FLTP,
-                        from_rate_hz, 0, NULL);
-    memory_require(swr);
-    /* Half the usual filter: nothing above 10 kHz is looked at, so the transition can be wide. */
-    av_opt_set_int(swr, "filter_size", 14, 0);
-    av_opt_set_double(swr, "kaiser_beta", 5, 0);
-    memory_require(swr_init(swr) == 0 ? swr : NULL); /* with the decoder's rates, only memory can fail it */
-    return memory_copy(&(Resampler){.swr = swr, .sink = sink, .context = context}, sizeof(Resampler));
+    double sum = 0;
+    for (int tap = 0; tap < taps; tap++) {
+        double distance = tap + 1 - taps / 2.0 - fraction, angle = M_PI * cutoff * distance;
+        filter[tap] = (float)((angle == 0 ? 1 : sin(angle) / angle) * (1 + cos(2 * M_PI * distance / taps)));
+        sum += filter[tap];
+    }
+    for (int tap = 0; tap < taps; tap++) filter[tap] /= (float)sum;
 }
 
-static void convert(Resampler *self, const uint8_t **input, int count)
+static Polyphase design(int from_rate_hz)
 {
-    int room = swr_get_out_samples(self->swr, count);
-    LIST_RESERVE(&self->output, room);
-    int made = swr_convert(self->swr, (uint8_t **)&self->output.items, room, input, count);
-    if (made > 0) self->sink(self->context, self->output.items, made);
+    int common = (int)av_gcd(from_rate_hz, ANALYSIS_RATE_HZ), parts = ANALYSIS_RATE_HZ / common;
+    int phases = MIN(parts, MOST_PHASES);
+    double cutoff = fmin(1, (double)ANALYSIS_RATE_HZ / from_rate_hz);
+    Polyphase polyphase = {.parts = parts,
+                           .step_samples = from_rate_hz / common / parts,
+                           .step_parts = from_rate_hz / common % parts,
+                           .taps = (int)ceil(FILTER_SPAN / cutoff / SIMD_MAX_LANES) * SIMD_MAX_LANES,
+                           .phase_scale = (phases << POLYPHASE_SCALE_BITS) / parts};
+    polyphase.filters = memory_alloc_aligned((size_t)phases * polyphase.taps, sizeof(float));
+    for (long phase = 0; phase < phases; phase++)
+        design_filter(polyphase.filters + phase * polyphase.taps, polyphase.taps, (double)phase / phases,
+                      cutoff);
+    return polyphase;
+}
+
+Resampler *resampler_new(int from_rate_hz, SampleSink *sink, void *context)
+{
+    Resampler *self = NEW(Resampler);
+    self->polyphase = design(from_rate_hz);
+    self->kernel = SIMD_PICK(polyphase_kernel);
+    self->from_rate_hz = from_rate_hz;
+    self->input.capacity = (size_t)BATCH * from_rate_hz / ANALYSIS_RATE_HZ + self->polyphase.taps + 1;
+    self->input.values = NEW_ARRAY(float, self->input.capacity);
+    self->input.filled = self->polyphase.taps / 2 - 1; /* silence, so that output 0 is centred on input 0 */
+    self->sink = sink;
+    self->context = context;
+    return self;
+}
+
+static void emit(Resampler *self, size_t count)
+{
+    self->kernel->filter(&self->polyphase, self->input.values, self->output, BATCH);
+    self->sink(self->context, self->output, count);
+    self->made += (int64_t)count;
+    gather_drop(&self->input, self->polyphase.sample);
+    self->polyphase.sample = 0;
 }
 
 void resampler_push(Resampler *resampler, const float *samples, size_t count)
 {
-    const uint8_t *input = (const uint8_t *)samples;
-    convert(resampler, &input, (int)count);
+    resampler->taken += (int64_t)count;
+    while (gather_take(&resampler->input, &samples, &count)) emit(resampler, BATCH);
 }
 
 void resampler_finish(Resampler *resampler)
 {
-    convert(resampler, NULL, 0);
+    int64_t total = av_rescale(resampler->taken, ANALYSIS_RATE_HZ, resampler->from_rate_hz);
+    while (resampler->made < total) {
+        gather_fill_with_silence(&resampler->input);
+        emit(resampler, (size_t)MIN(total - resampler->made, BATCH));
+    }
 }
 
 void resampler_free(Resampler *resampler)
 {
     if (!resampler) return;
-    swr_free(&resampler->swr);
-    LIST_RELEASE(&resampler->output);
+    free(resampler->polyphase.filters);
+    free(resampler->input.values);
     free(resampler);
 }

@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "common/analysis/signal/gather.h"
 #include "common/analysis/simd/simd.h"
 
 enum { FRAMER_BATCH = SIMD_MAX_LANES };
@@ -19,8 +20,7 @@ typedef struct {
 
 typedef struct {
     FramerOpts opts;
-    float *samples;
-    size_t filled, capacity;
+    Gather samples;
     int64_t samples_seen, frames_done;
 } Framer;
 
