@@ -7,6 +7,7 @@
 #include "common/base/maths.h"
 #include "common/base/text.h"
 
+#define SPACES " \t\n\v\f\r"
 #define LETTER(letter) [GLFW_KEY_##letter] = #letter
 #define KEYPAD(digit) [GLFW_KEY_KP_##digit] = ("Keypad " #digit)
 
@@ -76,9 +77,9 @@ static bool lists_name(const char *list, const char *name)
 {
     size_t length = strlen(name);
     for (; *list; list += strcspn(list, ",")) {
-        list += strspn(list, ", \t");
+        list += strspn(list, "," SPACES);
         if (strncasecmp(list, name, length) != 0) continue;
-        char after = list[length + strspn(list + length, " \t")];
+        char after = list[length + strspn(list + length, SPACES)];
         if (after == ',' || after == '\0') return true;
     }
     return false;

@@ -45,21 +45,28 @@ def test_losing_the_sound_server_pauses_until_it_is_back(start_game, sound_serve
 
 
 def test_a_song_starts_on_part_of_its_audio_and_waits_when_that_runs_dry(
-    start_game, start_daemon, start_link, frame_log, tmp_path
+    start_game, start_daemon, start_link, frame_log, home, tmp_path
 ):
     # Nearly all of the bytes are in the first seconds, so what looks like a safe buffer is soon used up.
     song = tmp_path / "music/burst.flac"
     song.parent.mkdir()
     noise = ["-f", "lavfi", "-i", "anoisesrc=duration=3:seed=1,apad=whole_dur=40"]
-    subprocess.run(["ffmpeg", "-v", "error", *noise, song], check=True)
+    cover = ["-f", "lavfi", "-i", "color=red:16x16:d=1:r=1", "-map", "0", "-map", "1", "-c:v", "png"]
+    subprocess.run(
+        ["ffmpeg", "-v", "error", *noise, *cover, "-disposition:v", "attached_pic", song], check=True
+    )
     daemon = start_daemon(libraries=[song.parent])
     daemon.timeline(daemon.search("burst")["tracks"][0]["id"])
     link = start_link(daemon, "stall", after=song.stat().st_size * 2 // 3)
     settings = {"game.frame_log": frame_log, "net.idle_timeout": 300}
-    start_game("--server", link.address, "--search", "burst", "--autoplay", settings=settings)
+    game = start_game("--server", link.address, "--search", "burst", "--autoplay", settings=settings)
     paused = wait_for_frame(frame_log, lambda frame: frame.phase == PAUSED, "the pause")
     assert 0 < paused.song_ms < 3000
+    wait_until(lambda: list(home.glob(".local/share/tactus/songs/*.cover")), "the cover from the server")
+    link.sever()
+    game.widget("Try again")
     link.mend()
+    game.choose("Try again")
     assert_resumes_in_place(frame_log, paused)
 
 

@@ -88,8 +88,7 @@ def test_a_part_left_by_other_audio_is_never_played(headless, start_daemon, star
         complaint = pool.submit(headless.complaint, *night_from(link.address), "--headless")
         assert link.struck.wait(120)
         daemon.kill()
-        link.fault = "cut"
-        link.mended.set()
+        link.sever()
         assert "server" in complaint.result()
     songs = home / ".local/share/tactus/songs"
     (part,) = songs.glob("*.part")

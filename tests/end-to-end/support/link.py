@@ -35,9 +35,10 @@ class Relay(socketserver.BaseRequestHandler):
         while chunk := upstream.recv(1 << 12):
             if link.fault and sent >= link.after:
                 link.struck.set()
+                if link.fault == "stall":
+                    link.mended.wait()
                 if link.fault == "cut":
                     return
-                link.mended.wait()
             self.request.sendall(chunk)
             sent += len(chunk)
             link.bytes_down += len(chunk)
@@ -54,6 +55,11 @@ class Link(socketserver.ThreadingTCPServer):
         self.bytes_down = 0
         self.struck, self.mended = threading.Event(), threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+
+    def sever(self) -> None:
+        """Cuts every connection, the stalled and the new."""
+        self.fault, self.after = "cut", 0
+        self.mended.set()
 
     def mend(self) -> None:
         self.fault = None
