@@ -10,6 +10,8 @@ enum { HEAD_BYTES = 2048, BUFFER_BYTES = 32768, MOST_ERRORS_IN_A_ROW = 64 };
 
 struct DemuxerSource {
     AudioInput input;
+    DemuxerUse use;
+    const AVFormatContext *format;
     AVIOContext *io;
     FILE *spool; /* when set, `input` reads it and is ours to close */
     bool failed;
@@ -36,12 +38,19 @@ static int source_read(void *context, uint8_t *buffer, int capacity)
     return got < 0 ? AVERROR(EIO) : got == 0 ? AVERROR_EOF : (int)got;
 }
 
+/* The MP3 reader trims the encoder's padding only if the file's size fits its header, or is 0. Decoding
+ * always tells it 0, so that a download gives the samples that the finished file will. */
+static int64_t source_size(const DemuxerSource *source)
+{
+    const AVInputFormat *kind = source->format->iformat;
+    bool hidden = source->use == DEMUX_FOR_DECODING && kind && strcmp(kind->name, "mp3") == 0;
+    return hidden ? 0 : source->input.size_bytes;
+}
+
 static int64_t source_seek(void *context, int64_t offset, int whence)
 {
+    if (whence & AVSEEK_SIZE) return source_size(context);
     const AudioInput *input = &((DemuxerSource *)context)->input;
-    /* Told 0 rather than "unknown", the MP3 reader still trims the encoder's padding, as it does in a file.
-     */
-    if (whence & AVSEEK_SIZE) return input->size_bytes;
     bool possible =
         input->size_bytes > 0 && input->seek && (whence & ~AVSEEK_FORCE) == SEEK_SET && offset >= 0;
     return possible && input->seek(input->context, offset) ? offset : AVERROR(ESPIPE);
@@ -105,7 +114,7 @@ static bool open_container(Demuxer *demuxer, Error *err)
     source->io = memory_require(avio_alloc_context(memory_require(av_malloc(BUFFER_BYTES)), BUFFER_BYTES, 0,
                                                    source, source_read, NULL, source_seek));
     source->io->seekable = source->input.size_bytes > 0 ? AVIO_SEEKABLE_NORMAL : 0;
-    demuxer->format = memory_require(avformat_alloc_context());
+    source->format = demuxer->format = memory_require(avformat_alloc_context());
     demuxer->format->pb = source->io;
     AVDictionary *options = NULL;
     av_dict_set(&options, "format_whitelist", "mp3,mov,aac,ogg,matroska,flac,wav,w64,aiff,asf,wv", 0);
@@ -145,10 +154,11 @@ __attribute__((constructor)) static void silence_ffmpeg(void)
     av_log_set_level(AV_LOG_QUIET);
 }
 
-bool demuxer_open(const AudioInput *input, Demuxer *out, Error *err)
+bool demuxer_open(const AudioInput *input, DemuxerUse use, Demuxer *out, Error *err)
 {
     Demuxer demuxer = {.source = NEW(DemuxerSource)};
     demuxer.source->input = *input;
+    demuxer.source->use = use;
     if (!prepare_source(demuxer.source, err) || !open_container(&demuxer, err) ||
         !choose_stream(&demuxer, err)) {
         demuxer_close(&demuxer);

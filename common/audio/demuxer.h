@@ -7,6 +7,8 @@
 
 #include "common/audio/input.h"
 
+typedef enum { DEMUX_FOR_TAGS, DEMUX_FOR_DECODING } DemuxerUse;
+
 typedef struct DemuxerSource DemuxerSource;
 
 typedef struct {
@@ -16,7 +18,7 @@ typedef struct {
 } Demuxer;
 
 /* Starts from the input's first byte. *out is untouched on failure. */
-bool demuxer_open(const AudioInput *input, Demuxer *out, Error *err);
+bool demuxer_open(const AudioInput *input, DemuxerUse use, Demuxer *out, Error *err);
 void demuxer_close(Demuxer *demuxer); /* accepts a zeroed demuxer */
 
 /* A new decoder for the audio, which the caller frees, or NULL. */

@@ -69,7 +69,7 @@ static double guess_duration_s(Demuxer *demuxer, int64_t size_bytes)
 bool tags_read(const AudioInput *input, AudioTags *out, Error *err)
 {
     Demuxer demuxer;
-    if (!demuxer_open(input, &demuxer, err)) return false;
+    if (!demuxer_open(input, DEMUX_FOR_TAGS, &demuxer, err)) return false;
     *out = (AudioTags){.duration_s = demuxer_stated_duration_s(&demuxer),
                        .media_type = audio_media_type(&demuxer),
                        .has_cover = find_cover(&demuxer) != NULL};
@@ -85,7 +85,7 @@ bool tags_read(const AudioInput *input, AudioTags *out, Error *err)
 bool tags_read_cover(const AudioInput *input, CoverArt *out, Error *err)
 {
     Demuxer demuxer;
-    if (!demuxer_open(input, &demuxer, err)) return false;
+    if (!demuxer_open(input, DEMUX_FOR_TAGS, &demuxer, err)) return false;
     const AVStream *cover = find_cover(&demuxer);
     bool found = cover != NULL;
     if (found)

@@ -1,4 +1,4 @@
-"""Time and memory of a whole analysis beside aubiotrack and beside decoding alone, and accuracy of sections."""
+"""Time and memory of an analysis beside aubiotrack and beside decoding alone, and accuracy of sections."""
 
 import argparse
 import json
@@ -11,8 +11,6 @@ from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
-
-from beat_scores import read_beats
 
 AUDIO = (".wav", ".flac", ".ogg", ".opus", ".mp3", ".m4a", ".aiff")
 ENCODINGS = {
@@ -37,7 +35,9 @@ class Cost(NamedTuple):
 def run_once(*command: str | Path) -> Cost:
     """GNU time reports the memory, because a child of this process would start out counting ours."""
     started = time.perf_counter()
-    with subprocess.Popen(["time", "-f", "%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as child:
+    with subprocess.Popen(
+        ["time", "-f", "%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    ) as child:
         assert child.stderr
         messages = child.stderr.read()
         _, status, usage = os.wait4(child.pid, 0)
@@ -60,8 +60,10 @@ def ffmpeg(*arguments: str | Path) -> None:
 def encode(song: Path, folder: Path) -> None:
     plain = folder / "song.wav"
     ffmpeg("-stream_loop", "-1", "-i", song, "-vn", "-t", str(SONG_S), "-ar", "44100", "-ac", "2", plain)
-    outputs = ([*options.split(), folder / f"song.{name}"] for name, options in ENCODINGS.items())
-    ffmpeg("-i", plain, *(word for output in outputs for word in output))
+    outputs = (
+        word for name, options in ENCODINGS.items() for word in (*options.split(), f"{folder}/song.{name}")
+    )
+    ffmpeg("-i", plain, *outputs)
 
 
 def print_speed(folder: Path) -> float:
@@ -109,7 +111,7 @@ def section_scores(truth: Path) -> tuple[float, float]:
     """F of the boundaries within a bar, and of the pairs of moments that share a label."""
     rows = [line.split() for line in truth.read_text().splitlines()]
     starts, labels = np.array([float(row[0]) for row in rows]), np.array([row[1] for row in rows])
-    beats = read_beats(truth.with_suffix(".beats"))
+    beats = np.loadtxt(truth.with_suffix(".beats"))
     bar_s = np.median(np.diff(beats[beats[:, 1] == 1, 0]))
     timeline = json.loads(subprocess.check_output([*ANALYZE, truth.with_suffix(".flac")]))
     found_starts = np.array([section["start"] for section in timeline["sections"]])
@@ -130,14 +132,15 @@ def print_sections() -> None:
     subprocess.run(["make", "-s", "build/rendered"], check=True)
     scores = [section_scores(truth) for truth in sorted(Path("build/rendered").glob("*.sections"))]
     boundaries, labels = (fmean(column) for column in zip(*scores, strict=True))
-    print(f"Sections of {len(scores)} rendered songs: boundary F {boundaries:.3f} (target .85), label F {labels:.3f}")
+    print(f"Sections of {len(scores)} rendered songs that neither training nor tuning has used")
+    print(f"boundary F within a bar {boundaries:.3f} (target .85), label F {labels:.3f}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--songs", type=Path, required=True)
     song = min(path for path in parser.parse_args().songs.rglob("*") if path.suffix.lower() in AUDIO)
-    print(f"Analysis of {song.stem} on {len(os.sched_getaffinity(0))} cores; each figure is the best of a few runs")
+    print(f"Analysis of {song.stem} on {len(os.sched_getaffinity(0))} cores, best of a few runs")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         encode(song, folder)

@@ -225,6 +225,16 @@ static void a_change_of_format_midway_keeps_time(void **state)
     LIST_RELEASE(&played.left);
 }
 
+static void joined_files_download_as_they_play(void **state)
+{
+    (void)state;
+    synth_ffmpeg("-f data -i concat:xing.mp3|xing.mp3 -map 0 -c copy -f data twice.mp3");
+    Decoded played = decode(open_file("twice.mp3"), PLAYBACK);
+    assert_float_equal((double)played.left.count / played.rate_hz, 2 * SONG_S, 0.1);
+    assert_same(&played, decode(synth_download("twice.mp3", 4096, 0), 2), 0, "twice.mp3");
+    LIST_RELEASE(&played.left);
+}
+
 static void every_channel_is_heard_and_damage_is_not(void **state)
 {
     (void)state;
@@ -269,6 +279,7 @@ int main(void)
                                        cmocka_unit_test(pictures_are_not_taken_for_the_audio),
                                        cmocka_unit_test(what_follows_damage_keeps_its_place),
                                        cmocka_unit_test(a_change_of_format_midway_keeps_time),
+                                       cmocka_unit_test(joined_files_download_as_they_play),
                                        cmocka_unit_test(every_channel_is_heard_and_damage_is_not),
                                        cmocka_unit_test(what_is_not_audio_is_named)};
     return cmocka_run_group_tests(tests, encode_song, scratch_leave);
