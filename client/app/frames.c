@@ -15,6 +15,7 @@
 #include "common/base/clock.h"
 #include "common/base/maths.h"
 
+#define LOADING_REST_US (80 * US_PER_MS)
 #define SCREENSHOT_STEP_US (50 * US_PER_MS)
 #define SCREENSHOT_SETTLE_US US_PER_SECOND /* for which the screens are drawn beforehand, as they animate */
 
@@ -29,6 +30,7 @@ typedef struct {
     Renderer *renderer;
     Screens *screens;
     FILE *log;
+    bool draws_on_cpu;
     bool quitting, ok;
     Error error;
 } Frames;
@@ -104,14 +106,21 @@ static void make_frame(Frames *frames, int64_t clock_us, int64_t lead_us)
     frame_log_frame(frames->log, &view->run, updated_cpu_us - start_cpu_us, drawn_cpu_us - updated_cpu_us);
 }
 
+/* With no graphics card, drawing the loading screen would take the very cores that the analysis needs. */
+static int64_t extra_rest_us(const Frames *frames)
+{
+    LoadStage stage = frames->view->loading.stage;
+    return frames->draws_on_cpu && stage != LOAD_IDLE && stage < LOAD_DONE ? LOADING_REST_US : 0;
+}
+
 /* The engine goes on between frames, so that a hit sounds, and a load takes its next step, without waiting
  * for one. */
 static void rest_until(Frames *frames, int64_t due_us)
 {
     Hub *hub = engine_hub(frames->engine);
-    for (int64_t now_us; (now_us = clock_now_us()) < due_us;) {
-        hub_wait(hub, due_us - now_us);
-        if (clock_now_us() < due_us) engine_update(frames->engine, 0);
+    for (int64_t left_us; (left_us = due_us + extra_rest_us(frames) - clock_now_us()) > 0;) {
+        hub_wait(hub, left_us);
+        if (clock_now_us() < due_us + extra_rest_us(frames)) engine_update(frames->engine, 0);
     }
 }
 
@@ -126,6 +135,7 @@ static bool play(Frames *frames, Error *err)
     sigaction(SIGINT, &quit, NULL);
     sigaction(SIGTERM, &quit, NULL);
     window_set_vsync(frames->window, settings->vsync);
+    frames->draws_on_cpu = strstr((const char *)glGetString(GL_RENDERER), "llvmpipe") != NULL;
     Pacing pacing = {0};
     int64_t origin_us = clock_now_us();
     while (!frames->quitting && !interrupted) {
