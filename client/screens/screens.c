@@ -20,6 +20,13 @@ static void finish_pass(Screens *screens)
     if (requests.paste) HUB_POST(screens->hub, REQUEST_PASTE);
 }
 
+static void run_input(Screens *screens, const UiInput *input)
+{
+    ui_begin_input(screens->ui, input);
+    stack_run_input(screens);
+    finish_pass(screens);
+}
+
 static bool is_key_edge(const Event *event)
 {
     const DeviceInput *input = &event->input;
@@ -36,9 +43,9 @@ static void hear(void *context, const Event *event)
     MenuInput input;
     if (!menu_input_from(event, screens->ui->device, &input)) return;
     if (!screens->key_taken || input.ui.device == UI_MOUSE) {
-        ui_begin_input(screens->ui, &input.ui);
-        stack_run_input(screens);
-        finish_pass(screens);
+        /* A screen that has not been drawn yet has no focus for the press to act on. */
+        if (!screens->ui->focus) run_input(screens, &(UiInput){.device = screens->ui->device});
+        run_input(screens, &input.ui);
     }
     trace_input(screens, &input.ui);
 }

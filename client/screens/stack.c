@@ -20,8 +20,8 @@ struct Stack {
     Slot slots[SCREENS_MAX];
     Slot *open[SCREENS_MAX];
     int depth;
-    const Slot *shown;      /* the top in the last frame */
-    const Slot *shown_base; /* the highest that was not an overlay */
+    bool shown;             /* a frame has been drawn since the top last changed */
+    const Slot *shown_base; /* the highest screen of the last frame that dimmed nothing */
     const Slot *leaving;    /* the base before the last change */
     float direction;        /* 1 deeper, -1 back */
     float dim;
@@ -67,7 +67,7 @@ static void arrive(Screens *screens, float direction)
     Slot *top = top_slot(stack);
     stack->direction = direction;
     stack->changed_s = screens->ui->clock_s;
-    stack->shown = NULL;
+    stack->shown = false;
     screens->ui->focus = top->focus;
     screens->ui->enabled = false;
     screens->traced_layout = 0;
@@ -140,7 +140,7 @@ static void draw_slot(Screens *screens, const Slot *slot, Point shift, float opa
 {
     const Stack *stack = screens->stack;
     Ui *ui = screens->ui;
-    ui->enabled = slot == stack->shown;
+    ui->enabled = stack->shown && slot->screen == stack_top(screens);
     canvas_set_motion(ui->canvas, shift, opacity);
     slot->screen->run(screens, slot->state);
     canvas_set_motion(ui->canvas, (Point){0}, 1);
@@ -153,7 +153,7 @@ static void start_movement(Screens *screens, const Slot *base)
     Stack *stack = screens->stack;
     bool first_frame = !stack->shown_base;
     stack->leaving = stack->shown_base;
-    stack->shown = top_slot(stack);
+    stack->shown = true;
     stack->shown_base = base;
     /* The first frame may be the only one, for a screenshot. */
     stack->changed_s = screens->ui->clock_s - (first_frame ? FADE_IN_S : 0);

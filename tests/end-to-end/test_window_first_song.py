@@ -27,10 +27,7 @@ def test_search_to_results(start_game, programs, short_song, home, tmp_path, mod
     assert "Replay 1" not in game.names()
     if mode == "road":
         game.key("Up", "Up", "Right", "Down", "Down")
-    game.key("Return")
-    game.wait_screen("dialog")
-    assert game.focus().name == "Teach me"
-    game.key("Right", "Return")
+    game.key("Return", "Right", "Return")  # past the offer of a lesson, faster than frames are drawn
 
     game.wait_screen("play")
     game.xdotool("key", "--delay", 100, *["Left", "Up", "Right", "Down"] * 3)
