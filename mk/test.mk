@@ -14,8 +14,7 @@ SONGS ?= build/demo
 .PHONY: test unit e2e bench fuzz run-unit run-e2e
 
 test: ## set up what is missing, build, run the tests
-	@deploy/setup daemon build play test
-	@$(MAKE) -j$(JOBS) tools
+	@deploy/setup daemon build play test install
 	@$(MAKE) unit
 	@$(MAKE) e2e
 
@@ -23,6 +22,7 @@ unit: ## run the unit tests under ASan and UBSan (TEST_SANITIZER=thread for TSan
 	@$(MAKE) -j$(JOBS) --output-sync=target SANITIZE=$(TEST_SANITIZER) run-unit
 
 e2e: ## run the end-to-end tests, or T=test_file.py alone
+	@$(MAKE) -j$(JOBS) tools $(if $(T),,all demo)
 	@$(MAKE) -j$(JOBS) SANITIZE=$(TEST_SANITIZER) run-e2e
 
 run-unit: $(UNIT_TESTS:=.run)

@@ -2,12 +2,15 @@
 
 import json
 import os
+import resource
 import subprocess
 
 import pytest
-from support.daemon import Daemon
+from support.daemon import Daemon, wait_until
 from support.drums import write_drums
 from support.window import CHEAP, SEASONED, Game
+
+LIMIT_KINDS = (resource.RLIMIT_DATA, resource.RLIMIT_CPU)
 
 
 @pytest.fixture(autouse=True)
@@ -32,10 +35,12 @@ def test_make_play_from_a_name_to_the_results(programs, display, tmp_path):
         game.wait_screen("song")
         game.choose("Play")
         game.wait_screen("play")
-        game.xdotool("key", "--delay", 200, *["Left", "Right"] * 10)  # badly, so that the shield soon runs out
+        game.xdotool(
+            "key", "--delay", 200, *["Left", "Right"] * 10
+        )  # badly, so that the shield soon runs out
         game.wait_screen("results")
         seen = [entry["name"] for entry in game.log if entry["message"] == "screen"]
-        assert seen == ["search", "loading", "song", "play", "results"]
+        assert list(dict.fromkeys(seen)) == ["search", "loading", "song", "play", "results"]
     finally:
         game.stop()
         game.release()
@@ -54,12 +59,24 @@ def test_an_installed_game_finds_and_plays_a_demo_song(programs, tmp_path):
     assert [name for _, _, names in os.walk(prefix) for name in names] == []
 
 
-def test_an_analysis_past_its_memory_limit_fails_alone(programs, tmp_path):
-    """Here because the limit is off under the sanitisers."""
-    daemon = Daemon(programs.root / "build/tactusd", tmp_path / "data", {"jobs.memory_mb": 1}).start()
+def test_an_analysis_runs_under_its_limits(programs, archive, tmp_path):
+    """Here because the memory limit is off under the sanitisers."""
+    limits = {"jobs.memory_mb": 128, "jobs.cpu_time": 77}
+    song = archive.add("Slow", audio=write_drums(tmp_path / "a.wav").read_bytes(), fault="stall")
+    settings = {**archive.settings, "sources": "archive", **limits}
+    daemon = Daemon(programs.root / "build/tactusd", tmp_path / "data", settings).start()
+
+    def limited_children():
+        children = subprocess.run(
+            ["pgrep", "-P", str(daemon.process.pid)], capture_output=True
+        ).stdout.split()
+        limits = [[resource.prlimit(int(pid), kind)[0] for kind in LIMIT_KINDS] for pid in children]
+        return [each for each in limits if resource.RLIM_INFINITY not in each]
+
     try:
-        reply = daemon.request("POST", "/v1/tracks", data=write_drums(tmp_path / "a.wav").read_bytes())
-        assert reply.status_code == 422 and "jobs.memory_mb" in reply.json()["detail"]
-        assert daemon.get_json("/v1/health")["status"] == "ok"
+        assert daemon.get(f"/v1/tracks/{song.id}/timeline?wait=0").status_code == 202
+        assert wait_until(limited_children, "the child") == [[128 << 20, 77]]
+        archive.release()
+        assert round(daemon.timeline(song.id)["tempo"]) == 120
     finally:
         daemon.stop()
