@@ -22,10 +22,12 @@ lint: tools $(GLAD) ## run every linter, or on FILES="..." alone
 	@$(call when,$(filter %/openapi.yaml,$(FILES)),$(TOOLS)/bin/openapi-spec-validator)
 	@echo "clang-tidy"; $(call when,$(addsuffix .tidy,$(filter-out $(FOREIGN),$(filter %.c,$(FILES)))),$(MAKE) -k -j$(JOBS) -O)
 
+# A tenth of the usual paths through each function keeps the whole of CI under 15 minutes.
+ANALYZER ?= -Xclang -analyzer-config -Xclang max-nodes=22500
 %_avx2.c.tidy: VECTORS := $(AVX2)
 %_avx512.c.tidy: VECTORS := $(AVX512)
 %.c.tidy: %.c
-	@clang-tidy --quiet $< -- $(LANGUAGE) $(VECTORS) -fno-caret-diagnostics
+	@clang-tidy --quiet $< -- $(LANGUAGE) $(VECTORS) -fno-caret-diagnostics $(ANALYZER)
 
 format: tools ## format all C and Python, or FILES="..." alone
 	@$(call when,$(C_FILES),clang-format -i)

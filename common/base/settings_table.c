@@ -92,7 +92,7 @@ static bool parse_text(const SettingRow *row, char *field, const char *value, Er
         return error_set(err, ERROR_INVALID, "%s is longer than its limit of %zu bytes", row->key,
                          row->size - 1);
     if (strpbrk(value, "\r\n")) return error_set(err, ERROR_INVALID, "%s must be one line", row->key);
-    memmove(field, value, length);
+    memmove(field, value, length + 1);
     memset(field + length, 0, row->size - length); /* equal settings are equal bytes */
     return true;
 }
