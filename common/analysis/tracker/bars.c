@@ -18,7 +18,7 @@ static float downbeat_evidence(const Activations *activations, Tap tap)
 /* Viterbi over places in the bar. Writes them to `places`, from 0, and returns their score. */
 static double count_in(int meter, const TapList *taps, const Activations *activations, unsigned char *places)
 {
-    const double odd_bar_cost = 12, gap_frames = 2 * MEL_RATE_HZ;
+    const double odd_bar_cost = 20, gap_frames = 2 * MEL_RATE_HZ;
     double scores[LONGEST_BAR] = {0};
     /* Only a downbeat has a choice of what came before it, so that is all there is to remember. */
     unsigned char *before_downbeat = places;

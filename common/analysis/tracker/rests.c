@@ -4,8 +4,16 @@
 
 #include "common/base/maths.h"
 
-typedef enum { HEARD, UNMARKED, SILENT } Presence;
-enum { NEARBY_FRAMES = MEL_RATE_HZ / 4 };
+typedef struct {
+    const Activations *activations;
+    const TapList *taps;
+    float silence; /* a level */
+} Scene;
+
+typedef struct {
+    bool (*covers)(const Scene *scene, size_t tap);
+    bool (*is_rest)(const Scene *scene, size_t first_tap, size_t end_tap);
+} RestKind;
 
 static float silence_level(const Activations *activations)
 {
@@ -16,31 +24,63 @@ static float silence_level(const Activations *activations)
     return fmaxf(dither, below_the_music * (float)(sum / (double)activations->frames.count));
 }
 
-static Presence presence_of(Tap tap, const Activations *activations, float silence)
+static const NetFrame *frame_of(const Scene *scene, size_t tap)
 {
-    long frame = lrint(tap.frame), last = (long)activations->frames.count - 1;
-    if (activations->frames.items[MIN(frame + 1, last)].level < silence) return SILENT;
-    /* Off-beats nearby show that the pulse goes on, just as the beat itself would. */
-    for (long near = MAX(0, frame - NEARBY_FRAMES); near <= MIN(frame + NEARBY_FRAMES, last); near++)
-        if (activations->frames.items[near].beat > 0.1F) return HEARD;
-    return UNMARKED;
+    return scene->activations->frames.items + lrint(scene->taps->items[tap].frame);
 }
 
-/* Removes each run of taps no more present than `kind` that lasts long enough or reaches an end of the audio.
- */
-static void remove_runs(TapList *taps, const Activations *activations, Presence kind, double shortest_frames)
+static bool is_long_or_outermost(const Scene *scene, size_t first, size_t end, double seconds)
 {
-    float silence = silence_level(activations);
-    size_t kept = 0;
+    return first == 0 || end == scene->taps->count ||
+           frame_of(scene, end - 1) - frame_of(scene, first) >= lrint(seconds * MEL_RATE_HZ);
+}
+
+static bool is_silent(const Scene *scene, size_t tap)
+{
+    return frame_of(scene, tap)->level < scene->silence;
+}
+
+static bool is_silence(const Scene *scene, size_t first, size_t end)
+{
+    return is_long_or_outermost(scene, first, end, 1);
+}
+
+/* The network keeps counting for a while after the music stops, so something must also have sounded. */
+static bool is_marked(const NetFrame *frame)
+{
+    return frame->beat > 0.05F && frame->flux > 0.03F;
+}
+
+/* One sound by itself, such as the start of a drone, makes no pulse. */
+static bool is_unsupported(const Scene *scene, size_t tap)
+{
+    int marked = 0;
+    for (size_t other = tap - MIN(tap, 4); other < MIN(tap + 5, scene->taps->count); other++)
+        marked += is_marked(frame_of(scene, other));
+    return marked < 2 || !is_marked(frame_of(scene, tap));
+}
+
+/* Music that plays only between the beats is no drone. */
+static bool is_drone(const Scene *scene, size_t first, size_t end)
+{
+    size_t marked_frames = 0;
+    for (const NetFrame *frame = frame_of(scene, first); frame < frame_of(scene, end - 1); frame++)
+        marked_frames += is_marked(frame);
+    return marked_frames < end - first && is_long_or_outermost(scene, first, end, 6);
+}
+
+static void remove_rests(TapList *taps, const Activations *activations, RestKind kind)
+{
+    Scene scene = {activations, taps, silence_level(activations)};
+    TapList kept = {0};
     for (size_t first = 0, end = 0; first < taps->count; first = end) {
-        while (end < taps->count && presence_of(taps->items[end], activations, silence) >= kind) end++;
-        bool is_run = end > first;
-        if (!is_run) end++;
-        bool is_long = taps->items[end - 1].frame - taps->items[first].frame >= shortest_frames;
-        if (is_run && (is_long || first == 0 || end == taps->count)) continue;
-        for (size_t i = first; i < end; i++) taps->items[kept++] = taps->items[i];
+        while (end < taps->count && kind.covers(&scene, end)) end++;
+        if (end > first && kind.is_rest(&scene, first, end)) continue;
+        end = MAX(end, first + 1);
+        LIST_APPEND(&kept, taps->items + first, end - first);
     }
-    taps->count = kept;
+    LIST_RELEASE(taps);
+    *taps = kept;
 }
 
 /* Some eight beats in a row must be clear. */
@@ -57,7 +97,7 @@ static bool has_pulse(const TapList *taps)
 
 void rests_remove(TapList *taps, const Activations *activations)
 {
-    remove_runs(taps, activations, UNMARKED, 6.0 * MEL_RATE_HZ);
-    remove_runs(taps, activations, SILENT, 1.0 * MEL_RATE_HZ);
+    remove_rests(taps, activations, (RestKind){is_silent, is_silence});
+    remove_rests(taps, activations, (RestKind){is_unsupported, is_drone});
     if (!has_pulse(taps)) taps->count = 0;
 }

@@ -68,7 +68,7 @@ static long find_seed(const Tap *taps, Range range)
 /* Walks from tap `from` by `step` until `stop`, refining the fit. Returns the first tap left out. */
 static long grow(LineFit *kept, const Tap *taps, const Pulse *pulse, long from, long stop, long step)
 {
-    const double share_to_match = 0.6, patience = 25, worth_of_no_seam = 5;
+    const double share_to_match = 0.5, patience = 25, worth_of_no_seam = 8;
     LineFit fit = *kept;
     double score = 0, best = 0;
     long edge = from;
@@ -106,6 +106,12 @@ static double drift_frames(const Tap *taps, Grid grid)
     return sqrt(squares / total);
 }
 
+/* Players who stay near one grid for minutes have a click in their ears; for a few bars anyone can. */
+static double forgiven_drift_frames(long beats)
+{
+    return fmin(0.25 + (double)beats / 400, 1);
+}
+
 static int compare_grids(const void *a, const void *b)
 {
     return ((const Grid *)a)->range.first < ((const Grid *)b)->range.first ? -1 : 1;
@@ -129,7 +135,6 @@ static void settle_border(const Tap *taps, Grid *left, Grid *right)
 /* In time order. */
 static GridList find_grids(const TapList *path, const Pulse *pulse, double steadiness)
 {
-    const double drift_of_steady_music_frames = 0.5;
     const Tap *taps = path->items;
     GridList grids = {0};
     LIST(Range) unsearched = {0};
@@ -143,8 +148,9 @@ static GridList find_grids(const TapList *path, const Pulse *pulse, double stead
         grid.range.end = grow(&fit, taps, pulse, seed + SEED_BEATS, range.end, 1);
         grid.range.first = grow(&fit, taps, pulse, seed - 1, range.first - 1, -1) + 1;
         grid.line = line_solve(&fit);
-        bool long_enough = grid.range.end - grid.range.first >= MIN(FEWEST_GRID_BEATS, (long)path->count);
-        if (long_enough && drift_frames(taps, grid) < drift_of_steady_music_frames * steadiness)
+        long length = grid.range.end - grid.range.first;
+        if (length >= MIN(FEWEST_GRID_BEATS, (long)path->count) &&
+            drift_frames(taps, grid) < forgiven_drift_frames(length) * steadiness)
             LIST_PUSH(&grids, grid);
         LIST_PUSH(&unsearched, (Range){range.first, grid.range.first});
         LIST_PUSH(&unsearched, (Range){grid.range.end, range.end});

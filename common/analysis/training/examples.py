@@ -41,6 +41,17 @@ def stretched(mel: Floats, speed: float, frames: int) -> Floats:
     return np.asarray(before + (after - before) * blend.astype(np.float32)[:, None])
 
 
+def speed_for(random: Random, clip: Clip) -> float:
+    bpm = 60 / np.median(np.diff(clip.beats_s))
+    is_real = len(clip.stems) == 1
+    # Little of the real music is fast, which alone would teach that a real record never is.
+    if is_real and bpm > 125 and random.random() < 0.35:
+        return float(min(random.uniform(165, 212) / bpm, 1.45))
+    if random.random() < 0.4:
+        return 1
+    return float(np.clip(np.exp(random.normal(0, 0.1)), 56 / bpm, 214 / bpm))
+
+
 def remixed(random: Random, stems: Floats) -> Floats:
     if len(stems) == 1:
         return np.asarray(stems[0])
@@ -123,8 +134,7 @@ class Examples:
     def draw(self, random: Random, clip: Clip) -> Example:
         run_up = RUN_UP if random.random() < 0.8 else 0
         frames, length = run_up + FRAMES, clip.stems.shape[1]
-        bpm = 60 / np.median(np.diff(clip.beats_s))
-        speed = 1.0 if random.random() < 0.4 else np.clip(np.exp(random.normal(0, 0.1)), 56 / bpm, 214 / bpm)
+        speed = speed_for(random, clip)
         start = int(random.integers(max(1, length - frames * speed - 1))) if run_up else 0
         needed = int(frames * speed) + 2
         mel = remixed(random, clip.stems[:, start : start + needed].astype(np.float32))

@@ -10,10 +10,11 @@ from composer import compose
 from midi_scores import Accompanist, GrooveDrummers, excerpt, written_scores
 from score import pick
 from studio import Studio
-from styles import MISLEADING_STYLES, STYLES
+from styles import MISLEADING_STYLES, STYLES, WALTZES
 
 GENERAL_SONGS = 3600
 MISLEADING_SONGS = 900
+WALTZ_SONGS = 120
 
 
 def main() -> None:
@@ -30,13 +31,15 @@ def main() -> None:
         font for font, path in zip(studio.soundfonts, soundfonts, strict=True) if path.stat().st_size > 140e6
     ] * 2
     drummers, accompanist, written = GrooveDrummers(args.groove), Accompanist(), written_scores(args.packages)
-    for number in range(GENERAL_SONGS + MISLEADING_SONGS):
+    for number in range(GENERAL_SONGS + MISLEADING_SONGS + WALTZ_SONGS):
         path = args.out / f"{number:05}.npz"
         if path.exists():
             continue
         random = np.random.default_rng(number)
         kind = random.random()
-        if number >= GENERAL_SONGS:
+        if number >= GENERAL_SONGS + MISLEADING_SONGS:
+            score = compose(random, WALTZES)
+        elif number >= GENERAL_SONGS:
             score = compose(random, MISLEADING_STYLES, drummers)
         elif kind < 0.15:
             score = excerpt(random, pick(random, written))
