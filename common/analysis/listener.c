@@ -4,6 +4,7 @@
 #include "common/analysis/signal/downmix.h"
 #include "common/analysis/signal/relay.h"
 #include "common/analysis/signal/resampler.h"
+#include "common/base/maths.h"
 
 enum { SAMPLES_PER_BLOCK = 32768 };
 
@@ -11,7 +12,6 @@ struct Listener {
     ListenerOpts opts;
     int64_t frames;
     Downmix downmix;
-    FloatList mono;
     Relay *relay; /* what follows belongs to its thread */
     Resampler *resampler;
     Extractor *extractor;
@@ -51,9 +51,15 @@ Listener *listener_new(const ListenerOpts *opts)
 
 void listener_push(Listener *listener, const AudioBlock *block)
 {
-    LIST_RESERVE(&listener->mono, block->frames);
-    downmix_block(&listener->downmix, block, listener->mono.items);
-    relay_push(listener->relay, listener->mono.items, block->frames);
+    AudioBlock part = *block;
+    for (int done = 0; done < block->frames; done += part.frames) {
+        size_t room;
+        float *mono = relay_reserve(listener->relay, &room);
+        part.frames = MIN(block->frames - done, (int)room);
+        for (int c = 0; c < listener->opts.format.channels; c++) part.channels[c] = block->channels[c] + done;
+        downmix_block(&listener->downmix, &part, mono);
+        relay_commit(listener->relay, part.frames);
+    }
     listener->frames += block->frames;
 }
 
@@ -73,6 +79,5 @@ void listener_free(Listener *listener)
     resampler_free(listener->resampler);
     extractor_free(listener->extractor);
     features_release(&listener->features);
-    LIST_RELEASE(&listener->mono);
     free(listener);
 }

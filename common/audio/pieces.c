@@ -7,8 +7,8 @@
 #include "common/base/maths.h"
 
 enum {
-    RUN_UP_PACKETS = 12,
-    PIECE_PACKETS = RUN_UP_PACKETS + 288,
+    RUN_UP_PACKETS = 10,
+    PIECE_PACKETS = RUN_UP_PACKETS + 320,
     MOST_CHANNELS = 2,
     MOST_THREADS = 3, /* by then the analysis is the slower stage */
     SHORTEST_OPUS_PACKET_FRAMES = 120,

@@ -6,10 +6,8 @@
 #include "common/analysis/features/features.h"
 #include "common/analysis/simd/simd.h"
 
-enum { ATTACK_WINDOW = 1024 };
-
 typedef struct {
-    /* Writes one attack for each of SIMD_MAX_LANES frames of ATTACK_WINDOW samples, MEL_HOP apart. */
+    /* Writes one attack for each of SIMD_MAX_LANES frames of MEL_FFT_SIZE samples, MEL_HOP apart. */
     void (*find)(const float *samples, Attack *attacks);
 } AttackKernel;
 

@@ -6,9 +6,9 @@
 
 enum {
     STEP = 16, /* samples */
-    STEPS = ATTACK_WINDOW / STEP,
+    STEPS = MEL_FFT_SIZE / STEP,
     SETTLING_STEPS = 4,
-    FIRST_CANDIDATE = (ATTACK_WINDOW - MEL_HOP) / 2 / STEP - 1, /* one beyond the hop, for comparing */
+    FIRST_CANDIDATE = (MEL_FFT_SIZE - MEL_HOP) / 2 / STEP - 1, /* one beyond the hop, for comparing */
     LAST_CANDIDATE = STEPS - FIRST_CANDIDATE,
     LOW_DELAY_STEPS = 1, /* of the low band's filter */
 };
@@ -99,7 +99,7 @@ static void find_in_lanes(const float *samples, Attack *attacks)
     }
     best.sharpness = vec_max(best.sharpness, vec_splat(0));
     /* The winning step begins before the sound does: by half a step, on average. */
-    Vec offset_s = ((best_step + 0.5F) * (float)STEP - ATTACK_WINDOW / 2.0F) / (float)ANALYSIS_RATE_HZ;
+    Vec offset_s = ((best_step + 0.5F) * (float)STEP - MEL_FFT_SIZE / 2.0F) / (float)ANALYSIS_RATE_HZ;
     for (int lane = 0; lane < VEC_LANES; lane++)
         attacks[lane] = (Attack){best.sharpness[lane], offset_s[lane]};
 }

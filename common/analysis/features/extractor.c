@@ -10,7 +10,6 @@ struct Extractor {
     Spectrogram *mel, *semitones;
     FrameBuilder frames;
     ToneBuilder tones;
-    Framer attack_framer;
     const AttackKernel *attack_kernel;
 };
 
@@ -18,6 +17,9 @@ static void take_mel(void *context, SpectrumRows rows)
 {
     Extractor *self = context;
     frame_builder_push(&self->frames, rows);
+    Attack attacks[FRAMER_BATCH];
+    self->attack_kernel->find(rows.samples, attacks);
+    LIST_APPEND(&self->features->attacks, attacks, (size_t)rows.count);
     if (self->opts.mel_sink)
         self->opts.mel_sink(self->opts.context, rows.magnitudes, (size_t)rows.count * MEL_BANDS);
 }
@@ -25,14 +27,6 @@ static void take_mel(void *context, SpectrumRows rows)
 static void take_semitones(void *context, SpectrumRows rows)
 {
     tone_builder_push(context, rows);
-}
-
-static void find_attacks(void *context, const float *samples, int count)
-{
-    Extractor *self = context;
-    Attack attacks[FRAMER_BATCH];
-    self->attack_kernel->find(samples, attacks);
-    LIST_APPEND(&self->features->attacks, attacks, (size_t)count);
 }
 
 Extractor *extractor_new(const ExtractorOpts *opts, Features *features)
@@ -54,22 +48,18 @@ Extractor *extractor_new(const ExtractorOpts *opts, Features *features)
                                                          .on_rows = take_semitones,
                                                          .context = &self->tones});
     self->attack_kernel = SIMD_PICK(attack_kernel);
-    self->attack_framer = framer_make(
-        &(FramerOpts){.size = ATTACK_WINDOW, .hop = MEL_HOP, .on_batch = find_attacks, .context = self});
     return self;
 }
 
 void extractor_push(Extractor *extractor, const float *samples, size_t count)
 {
     spectrogram_push(extractor->mel, samples, count);
-    framer_push(&extractor->attack_framer, samples, count);
     spectrogram_push(extractor->semitones, samples, count);
 }
 
 void extractor_finish(Extractor *extractor)
 {
     spectrogram_finish(extractor->mel);
-    framer_finish(&extractor->attack_framer);
     spectrogram_finish(extractor->semitones);
     tone_builder_finish(&extractor->tones);
 }
@@ -79,6 +69,5 @@ void extractor_free(Extractor *extractor)
     if (!extractor) return;
     spectrogram_free(extractor->mel);
     spectrogram_free(extractor->semitones);
-    framer_release(&extractor->attack_framer);
     free(extractor);
 }

@@ -75,6 +75,18 @@ void relay_push(Relay *relay, const float *values, size_t count)
     while (gather_take(&relay->block, &values, &count)) send_block(relay);
 }
 
+float *relay_reserve(Relay *relay, size_t *room)
+{
+    *room = relay->block.capacity - relay->block.filled;
+    return relay->block.values + relay->block.filled;
+}
+
+void relay_commit(Relay *relay, size_t count)
+{
+    relay->block.filled += count;
+    if (relay->block.filled == relay->block.capacity) send_block(relay);
+}
+
 static void stop_thread(Relay *self)
 {
     if (!self->opts.threaded) return;

@@ -24,7 +24,7 @@ static void transform_batch(void *context, const float *samples, int count)
         self->kernel->filter_powers(&self->fft, &opts->power_bank,
                                     self->powers + frame * opts->power_bank.filters.count);
     }
-    opts->on_rows(opts->context, (SpectrumRows){self->magnitudes, self->powers, count});
+    opts->on_rows(opts->context, (SpectrumRows){self->magnitudes, self->powers, count, samples});
 }
 
 Spectrogram *spectrogram_new(const SpectrogramOpts *opts)
