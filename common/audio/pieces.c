@@ -10,15 +10,14 @@ enum {
     RUN_UP_PACKETS = 10,
     PIECE_PACKETS = RUN_UP_PACKETS + 320,
     MOST_CHANNELS = 2,
+    SHELF_BYTES = 1 << 18,
     MOST_THREADS = 3, /* by then the analysis is the slower stage */
     SHORTEST_OPUS_PACKET_FRAMES = 120,
 };
 
-/* Samples are copied out at once, because keeping hundreds of frames costs more in allocation than that does.
- */
 typedef struct {
     int frames, channels, rate_hz; /* no frames for a packet that would not decode */
-    size_t first_sample;
+    uint8_t *planes[MOST_CHANNELS];
     int64_t lost_duration;
 } Decoded;
 
@@ -32,7 +31,8 @@ typedef struct {
     atomic_bool done;
     AVFrame *frame;
     LIST(Decoded) decoded;
-    FloatList samples;
+    LIST(uint8_t *) shelves;
+    size_t shelved_bytes;
     size_t handed_back;
 } Piece;
 
@@ -53,16 +53,42 @@ bool pieces_suit(const AVStream *stream)
             codec->initial_padding < RUN_UP_PACKETS * SHORTEST_OPUS_PACKET_FRAMES);
 }
 
+static void leave_alone(void *context, uint8_t *bytes)
+{
+    (void)context;
+    (void)bytes;
+}
+
+/* The codec decodes straight into the piece's shelves: keeping hundreds of its own frames, or copying them,
+ * would cost a good part of what the threads gain. */
+static int lend_room(AVCodecContext *codec, AVFrame *frame, int flags)
+{
+    (void)flags;
+    Piece *piece = codec->opaque;
+    size_t channels = frame->ch_layout.nb_channels,
+           plane_bytes = FFALIGN(frame->nb_samples * sizeof(float), 128);
+    size_t bytes = channels * plane_bytes;
+    if (frame->format != AV_SAMPLE_FMT_FLTP || channels > MOST_CHANNELS || bytes > SHELF_BYTES)
+        return AVERROR(EINVAL);
+    if (piece->shelved_bytes % SHELF_BYTES + bytes > SHELF_BYTES)
+        piece->shelved_bytes = FFALIGN(piece->shelved_bytes, SHELF_BYTES);
+    size_t shelf = piece->shelved_bytes / SHELF_BYTES;
+    if (shelf == piece->shelves.count) LIST_PUSH(&piece->shelves, memory_require(av_malloc(SHELF_BYTES)));
+    uint8_t *room = piece->shelves.items[shelf] + piece->shelved_bytes % SHELF_BYTES;
+    piece->shelved_bytes += bytes;
+    frame->buf[0] = memory_require(av_buffer_create(room, bytes, leave_alone, NULL, 0));
+    frame->linesize[0] = (int)plane_bytes;
+    frame->extended_data = frame->data;
+    for (size_t c = 0; c < channels; c++) frame->data[c] = room + c * plane_bytes;
+    return 0;
+}
+
 static void keep_frame(Piece *piece, const AVFrame *frame)
 {
-    int channels = frame->ch_layout.nb_channels;
-    if (frame->format != AV_SAMPLE_FMT_FLTP || channels > MOST_CHANNELS) return;
     LIST_PUSH(&piece->decoded, (Decoded){.frames = frame->nb_samples,
-                                         .channels = channels,
+                                         .channels = frame->ch_layout.nb_channels,
                                          .rate_hz = frame->sample_rate,
-                                         .first_sample = piece->samples.count});
-    for (int c = 0; c < channels; c++)
-        LIST_APPEND(&piece->samples, frame->data[c], (size_t)frame->nb_samples);
+                                         .planes = {frame->data[0], frame->data[1]}});
 }
 
 static void decode_packet(Piece *piece, const AVPacket *packet, bool wanted)
@@ -94,7 +120,7 @@ static void join(Piece *piece)
 static void empty(Piece *piece)
 {
     piece->packet_count = 0;
-    piece->decoded.count = piece->samples.count = piece->handed_back = 0;
+    piece->decoded.count = piece->shelved_bytes = piece->handed_back = 0;
     piece->done = false;
 }
 
@@ -103,12 +129,15 @@ Pieces *pieces_new(const Demuxer *demuxer, int threads, Error *err)
     Pieces *pieces = NEW(Pieces);
     pieces->threads = MIN(threads, MOST_THREADS);
     pieces->slots = pieces->threads + 1;
-    for (int i = 0; i < pieces->slots; i++) {
-        pieces->ring[i].frame = memory_require(av_frame_alloc());
-        pieces->ring[i].codec = demuxer_open_codec(demuxer, err);
-        if (pieces->ring[i].codec) continue;
-        pieces_free(pieces);
-        return NULL;
+    for (Piece *piece = pieces->ring; piece < pieces->ring + pieces->slots; piece++) {
+        piece->frame = memory_require(av_frame_alloc());
+        piece->codec = demuxer_open_codec(demuxer, err);
+        if (!piece->codec) {
+            pieces_free(pieces);
+            return NULL;
+        }
+        piece->codec->opaque = piece;
+        piece->codec->get_buffer2 = lend_room;
     }
     return pieces;
 }
@@ -120,7 +149,8 @@ void pieces_free(Pieces *pieces)
         join(piece);
         for (int i = 0; i < PIECE_PACKETS; i++) av_packet_free(&piece->packets[i]);
         LIST_RELEASE(&piece->decoded);
-        LIST_RELEASE(&piece->samples);
+        LIST_EACH(shelf, &piece->shelves) av_free(*shelf);
+        LIST_RELEASE(&piece->shelves);
         av_frame_free(&piece->frame);
         avcodec_free_context(&piece->codec);
     }
@@ -164,8 +194,7 @@ static void hand_back(Piece *piece, AVFrame *frame, int64_t *lost_duration)
     frame->nb_samples = decoded.frames;
     frame->sample_rate = decoded.rate_hz;
     av_channel_layout_default(&frame->ch_layout, decoded.channels);
-    for (size_t c = 0; c < (size_t)decoded.channels; c++)
-        frame->data[c] = (uint8_t *)(piece->samples.items + decoded.first_sample + c * decoded.frames);
+    memcpy(frame->data, decoded.planes, sizeof decoded.planes);
 }
 
 bool pieces_receive(Pieces *pieces, AVFrame *frame, int64_t *lost_duration)
