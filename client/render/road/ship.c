@@ -126,13 +126,20 @@ static void add_engine(const Scene *scene, const Basis *ship, float side, Rgb fl
 
 static void add_trail(const Scene *scene, vec3s start, Pen pen)
 {
-    enum { JOINTS = 14, STEP_MS = 14 };
+    enum { JOINTS = 14, STEP_MS = 14, SMEARS = 4 };
     vec3s trail[JOINTS];
     Basis here = basis_moved(scene_frame(scene, scene->distance), scene->pose.x, scene->pose.y, 0);
     for (int i = 0; i < JOINTS; i++) {
-        SimPose pose = sim_pose(scene->sim, scene->now_ms - i * STEP_MS);
+        /* Smeared over a span that grows with its age, which rounds off the corner of each key press. */
+        float x = 0, y = 0;
+        for (int smear = 0; smear < SMEARS; smear++) {
+            SimPose pose =
+                sim_pose(scene->sim, scene->now_ms - i * STEP_MS * (0.4 + 1.2 * smear / (SMEARS - 1)));
+            x += pose.x / SMEARS;
+            y += pose.y / SMEARS;
+        }
         Basis then = scene_frame_at(scene, scene->now_ms - i * STEP_MS);
-        trail[i] = glms_vec3_add(start, glms_vec3_sub(basis_point(&then, pose.x, pose.y, 0), here.origin));
+        trail[i] = glms_vec3_add(start, glms_vec3_sub(basis_point(&then, x, y, 0), here.origin));
     }
     shapes_path(scene->lights, trail, JOINTS, tailed(pen));
 }
