@@ -40,5 +40,5 @@ bool decoder_next_block(Decoder *decoder, AudioBlock *out, Error *err);
 int64_t decoder_read_stereo(Decoder *decoder, float *out, int64_t frames, Error *err);
 
 /* Moves to exactly that frame, or to the end if there are fewer. Going back needs the input's seek.
- * It walks the packets between without decoding them: some milliseconds for each minute passed. */
+ * It walks the packets between without decoding them: 2 to 20 ms for each minute passed. */
 bool decoder_seek(Decoder *decoder, int64_t frame, Error *err);

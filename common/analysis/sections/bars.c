@@ -103,10 +103,12 @@ static void describe_harmony(Bar *bar, const Features *features, float level)
 static float root_mean_square_difference(const float *a, const float *b, int count)
 {
     Vec squares = {0};
-    for (int i = 0; i < count; i += VEC_LANES) {
+    int i = 0;
+    for (; i + VEC_LANES <= count; i += VEC_LANES) {
         Vec difference = vec_load(a + i) - vec_load(b + i);
         squares += difference * difference;
     }
+    for (; i < count; i++) squares[0] += (a[i] - b[i]) * (a[i] - b[i]);
     return sqrtf(vec_sum(squares) / (float)count);
 }
 
