@@ -26,6 +26,18 @@ typedef struct {
     Error fault;
 } Reader;
 
+/* Lines pasted from web pages have no-break spaces. Those inside a value may be meant, and stay. */
+static void plain_spaces(char *line)
+{
+    static const char no_break[] = "\xC2\xA0";
+    const char *separator = line + strcspn(line, "=:");
+    for (char *found; (found = strstr(line, no_break)); line = found + 2) {
+        bool leads = found < separator || separator + 1 + strspn(separator + 1, " \t") == found;
+        bool trails = !found[strspn(found, " \t\xC2\xA0")];
+        if (leads || trails) found[0] = found[1] = ' ';
+    }
+}
+
 static char *next_line(char *to, int size, void *user)
 {
     Reader *reader = user;
@@ -40,6 +52,7 @@ static char *next_line(char *to, int size, void *user)
     }
     memcpy(to, start, length);
     to[length] = '\0';
+    plain_spaces(to);
     return to;
 }
 
@@ -68,7 +81,7 @@ static char *plain_value(const SettingRow *row, const char *written)
 static bool take_setting(Reader *reader, const char *key, const char *written)
 {
     if (strcasecmp(key, "version") == 0)
-        return strtol(written, NULL, 10) == FORMAT_VERSION ||
+        return strtol(written + strspn(written, "\"'"), NULL, 10) == FORMAT_VERSION ||
                error_set(&reader->fault, ERROR_VERSION,
                          "the file has version %.20s, and this Tactus reads version %d", written,
                          FORMAT_VERSION);

@@ -41,6 +41,8 @@ static void files_as_people_save_them_read_like_a_clean_one(void **state)
 {
     (void)state;
     static const char *const variants[] = {
+        "version = \"1\"\n\u00A0net.idle_timeout\u00A0=\u00A02.5\ngame.mode = road\u00A0\nnet.server = "
+        "https://h/#token=a;b",
         "\xEF\xBB\xBFnet.idle_timeout = 2.5\r\ngame.mode = road\r\nnet.server = https://h/#token=a;b\r\n",
         "net.idle_timeout=2.5\rgame.mode=road\rnet.server=https://h/#token=a;b",
         "[NET]\n  Idle_Timeout =\t2.50  \n\n   server = \"https://h/#token=a;b\"\n[ Game ]\nMODE: Road\n",
