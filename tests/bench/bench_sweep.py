@@ -1,0 +1,84 @@
+"""Each codec and length through each interface, from nothing cached to the answer."""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[1] / "end-to-end"))
+
+from bench_analysis import AUDIO, ENCODINGS, SONG_S, encode, ffmpeg
+from support.daemon import Daemon, wait_until
+
+COLUMNS = ("analyze", "API upload", "API library", "API spotify", "API export", "game")
+
+
+def elapsed_ms(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return 1000 * (time.perf_counter() - started)
+
+
+def run_ms(*command: str | Path) -> float:
+    return elapsed_ms(lambda: subprocess.run(command, stdout=subprocess.DEVNULL, check=True))
+
+
+def api_ms(song: Path, data: Path) -> list[float]:
+    daemon = Daemon("build/tactusd", data, libraries=[song.parent]).start()
+    try:
+        track = wait_until(lambda: daemon.search("")["tracks"], "the library")[0]["id"]
+
+        def fetch(format_name: str) -> None:
+            daemon.get(f"/v1/tracks/{track}/timeline?wait=600&format={format_name}", stream=True).raw.read()
+
+        def after_a_pause(work: Callable[[], object]) -> float:
+            time.sleep(1.2)  # as between a person's requests, in which the daemon readies its next child
+            return elapsed_ms(work)
+
+        with song.open("rb") as audio:
+            return [
+                after_a_pause(lambda: daemon.upload(audio)),
+                after_a_pause(lambda: fetch("json")),
+                after_a_pause(lambda: fetch("spotify")),
+                elapsed_ms(lambda: fetch("midi")),
+            ]
+    finally:
+        daemon.stop()
+
+
+def measure(source: Path, seconds: int) -> list[float]:
+    with tempfile.TemporaryDirectory() as name:
+        os.environ.update(XDG_DATA_HOME=name, XDG_CONFIG_HOME=name)
+        song = Path(name, "music", source.name)
+        song.parent.mkdir()
+        # Looped packets keep the first one's place in FLAC, so it is encoded again.
+        coding = ("-compression_level", "0") if source.suffix == ".flac" else ("-c", "copy")
+        looped = source.with_suffix(".wav") if source.suffix == ".flac" else source
+        ffmpeg("-stream_loop", "-1", "-i", looped, "-t", str(seconds), *coding, song)
+        analyze_ms = run_ms("build/tactusd", "analyze", song)
+        return [analyze_ms, *api_ms(song, Path(name, "data")), run_ms("build/tactus", song, "--print-level")]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--songs", type=Path, required=True)
+    parser.add_argument("--seconds", type=int, nargs="+", default=[10, SONG_S], help="10800 is a long mix")
+    parser.add_argument("--codecs", nargs="+", default=[*ENCODINGS, "wav"])
+    arguments = parser.parse_args()
+    song = max(path for path in arguments.songs.rglob("*") if path.suffix.lower() in AUDIO)
+    print(f"Milliseconds to the answer for {song.stem}; the game's is a file to its level")
+    print(f"{'':14}", *(f"{name:>12}" for name in COLUMNS))
+    with tempfile.TemporaryDirectory() as name:
+        encode(song, Path(name))
+        for seconds in arguments.seconds:
+            for codec in arguments.codecs:
+                figures = measure(Path(name, f"song.{codec}"), seconds)
+                print(f"{seconds:6} s {codec:5}", *(f"{figure:12.0f}" for figure in figures), flush=True)
+
+
+if __name__ == "__main__":
+    main()
