@@ -114,6 +114,7 @@ static void add_motes(const Scene *scene)
     Rgb colour = rgb_mix(scene->air.palette.primary, scene->air.palette.sun_top, 0.45f);
     int64_t first = (int64_t)floor(scene->distance) - 4;
     for (int64_t mote = first; mote < first + REACH_METRES; mote++) {
+        if (scene->video->quality == QUALITY_LOW && mote % 3 != 0) continue;
         float ahead = (float)((double)mote - scene->distance), angle = TURN * scatter(mote, 0);
         float radius = 6 + 6 * scatter(mote, 1), x = 1.3f * radius * cosf(angle),
               y = 1.5f + 0.8f * radius * sinf(angle);

@@ -96,17 +96,19 @@ GLuint gl_grid_indices(const GlGridOpts *opts)
 
 GlGrid gl_grid_make(int columns, int rows)
 {
-    GlGrid grid = {.cells = columns * rows};
+    GlGrid grid = {.columns = columns, .rows = rows};
     glGenVertexArrays(1, &grid.array);
     glBindVertexArray(grid.array);
     grid.indices = gl_grid_indices(&(GlGridOpts){.grids = 1, .columns = columns, .rows = rows});
     return grid;
 }
 
-void gl_grid_draw(const GlGrid *grid)
+void gl_grid_draw(const GlGrid *grid, int first_row)
 {
     glBindVertexArray(grid->array);
-    glDrawElements(GL_TRIANGLES, grid->cells * 6, GL_UNSIGNED_SHORT, NULL);
+    size_t skipped_bytes = sizeof(GLushort) * 6 * (size_t)grid->columns * (size_t)first_row;
+    glDrawElements(GL_TRIANGLES, (grid->rows - first_row) * grid->columns * 6, GL_UNSIGNED_SHORT,
+                   (const void *)skipped_bytes); // NOLINT(performance-no-int-to-ptr): GL's way
 }
 
 void gl_grid_release(GlGrid *grid)

@@ -54,9 +54,10 @@ GLuint gl_grid_indices(const GlGridOpts *opts);
  */
 typedef struct {
     GLuint array, indices;
-    int cells;
+    int columns, rows;
 } GlGrid;
 
 GlGrid gl_grid_make(int columns, int rows);
-void gl_grid_draw(const GlGrid *grid);
+/* From `first_row` to the last. */
+void gl_grid_draw(const GlGrid *grid, int first_row);
 void gl_grid_release(GlGrid *grid);

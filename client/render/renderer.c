@@ -91,43 +91,78 @@ static void gather_shapes(Renderer *renderer, Scene *scene, const RenderView *vi
     if (!scene->level) add_shade(scene);
 }
 
-/* Near things first and the sky last, so that a pixel is shaded about once . */
-static void draw_opaque(const Renderer *renderer, const Scene *scene, const RenderView *view)
+static void begin_opaque(void)
 {
-    const Programs *programs = &renderer->programs;
     glDisable(GL_BLEND);
     glEnable(GL_DEPTH_TEST);
     glDepthMask(GL_TRUE);
-    Rgb night = rgb_scale(scene->air.palette.zenith, scene->exposure);
-    glClearColor(night.r, night.g, night.b, 1);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    glUseProgram(programs->ids[PROGRAM_SOLIDS]);
-    shapes_draw(scene->solids);
-    if (scene_is(scene, MODE_ROAD)) {
+}
+
+static void begin_translucent(void)
+{
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    glDepthMask(GL_FALSE);
+}
+
+static void draw_shapes(const Renderer *renderer, ProgramId program, const Shapes *shapes)
+{
+    glUseProgram(renderer->programs.ids[program]);
+    shapes_draw(shapes);
+}
+
+/* The sky comes after what stands before it, so that a pixel is shaded about once. */
+static void draw_landscape(const Renderer *renderer, const Scene *scene)
+{
+    if (scene_has_terrain(scene))
+        terrain_draw(&renderer->terrain, &renderer->programs, scene);
+    else
+        glDisable(GL_DEPTH_TEST);
+    glDepthMask(GL_FALSE);
+    sky_draw_dome(&renderer->sky, &renderer->programs, scene);
+    begin_translucent();
+    sky_draw_sun(&renderer->sky, &renderer->programs);
+    draw_shapes(renderer, PROGRAM_LIGHTS, scene->outside);
+}
+
+static void draw_open_air(const Renderer *renderer, const Scene *scene, const RenderView *view)
+{
+    draw_shapes(renderer, PROGRAM_SOLIDS, scene->solids);
+    if (scene->level) {
         /* Set back by a few pixels' worth of depth, so that it does not cut the lines that lie on it. */
         glPolygonOffset((float)view->height_px / 90, 1);
         glEnable(GL_POLYGON_OFFSET_FILL);
-        glUseProgram(programs->ids[PROGRAM_ROAD]);
+        glUseProgram(renderer->programs.ids[PROGRAM_ROAD]);
         surface_draw(&renderer->surface);
         glDisable(GL_POLYGON_OFFSET_FILL);
     }
-    if (scene_has_terrain(scene)) terrain_draw(&renderer->terrain, programs, scene);
+    draw_landscape(renderer, scene);
 }
 
-static void draw_translucent(const Renderer *renderer, const Scene *scene)
+/* The glass lies between the landscape and the runner, so it is spared a depth test over the whole screen. */
+static void draw_tunnel(const Renderer *renderer, const Scene *scene)
 {
-    const Programs *programs = &renderer->programs;
-    glDepthMask(GL_FALSE);
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    sky_draw(&renderer->sky, programs, scene);
-    glUseProgram(programs->ids[PROGRAM_LIGHTS]);
-    shapes_draw(scene->outside);
-    if (scene_is(scene, MODE_TUNNEL)) {
-        glUseProgram(programs->ids[PROGRAM_GLASS]);
-        surface_draw(&renderer->surface);
-    }
-    glUseProgram(programs->ids[PROGRAM_LIGHTS]);
-    shapes_draw(scene->lights);
+    draw_landscape(renderer, scene);
+    glDisable(GL_DEPTH_TEST);
+    glUseProgram(renderer->programs.ids[PROGRAM_GLASS]);
+    surface_draw(&renderer->surface);
+    begin_opaque();
+    draw_shapes(renderer, PROGRAM_SOLIDS, scene->solids);
+    begin_translucent();
+}
+
+static void draw_world(const Renderer *renderer, const Scene *scene, const RenderView *view)
+{
+    programs_set_scene(&renderer->programs, scene);
+    begin_opaque();
+    Rgb night = rgb_scale(scene->air.palette.zenith, scene->exposure);
+    glClearColor(night.r, night.g, night.b, 1);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    if (scene_is(scene, MODE_TUNNEL))
+        draw_tunnel(renderer, scene);
+    else
+        draw_open_air(renderer, scene, view);
+    draw_shapes(renderer, PROGRAM_LIGHTS, scene->lights);
     glDisable(GL_BLEND);
     glDisable(GL_DEPTH_TEST);
 }
@@ -145,9 +180,7 @@ static void draw_scene(Renderer *renderer, Scene *scene, const RenderView *view)
     if (direct) glBindFramebuffer(GL_FRAMEBUFFER, 0);
     glViewport(0, 0, view->width_px, view->height_px);
     if (!direct) scene->exposure /= (float)POST_HEADROOM;
-    programs_set_scene(&renderer->programs, scene);
-    draw_opaque(renderer, scene, view);
-    draw_translucent(renderer, scene);
+    draw_world(renderer, scene, view);
     if (!direct) post_finish(&renderer->post, (float)view->video->glow);
     glBindVertexArray(0);
 }

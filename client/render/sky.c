@@ -68,7 +68,7 @@ static vec3s sky_point(const Scene *scene, float azimuth, float height)
 static void add_stars(const Scene *scene)
 {
     Sun sun = sky_sun(scene);
-    int count = 200 + 150 * scene->video->quality;
+    int count = 140 + 190 * scene->video->quality;
     for (int i = 0; i < count; i++) {
         float height = 0.06f + scatter(i, 1) * scatter(i, 5), size = powf(scatter(i, 2), 6);
         vec3s star = sky_point(scene, 3.0f * (scatter(i, 0) - 0.5f), height);
@@ -98,7 +98,7 @@ static void add_shooting_star(const Scene *scene)
 static void add_searchlights(const Scene *scene)
 {
     float gain = ease(0.3f, 1, scene->air.release);
-    for (int i = 0; i < 8; i++) {
+    for (int i = 0; i < (scene->video->quality == QUALITY_LOW ? 4 : 8); i++) {
         float side = i % 2 ? 1 : -1, rank = floorf((float)i / 2);
         float foot = side * (sky_sun(scene).radius + 0.06f + 0.07f * rank);
         float lean = side * (0.18f + 0.2f * rank + 0.16f * wave(scene->now_ms + 350 * rank, 3800));
@@ -141,13 +141,17 @@ void sky_add_shapes(const Scene *scene)
         add_ridge(scene, 10, 0.17f, 0.95f, 0.9f);
 }
 
-void sky_draw(const Sky *sky, const Programs *programs, const Scene *scene)
+void sky_draw_dome(const Sky *sky, const Programs *programs, const Scene *scene)
 {
 
     glBindTexture(GL_TEXTURE_2D, sky->clouds);
     glUseProgram(programs->ids[scene->video->quality == QUALITY_LOW ? PROGRAM_SKY : PROGRAM_CLOUDY_SKY]);
-    gl_grid_draw(&sky->dome);
-    glEnable(GL_BLEND);
+    gl_grid_draw(&sky->dome, 0);
+}
+
+void sky_draw_sun(const Sky *sky, const Programs *programs)
+{
+    glBindVertexArray(sky->dome.array);
     glUseProgram(programs->ids[PROGRAM_SUN]);
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }

@@ -20,5 +20,6 @@ void sky_release(Sky *sky);
 Sun sky_sun(const Scene *scene);
 /* Adds the stars, ridges and searchlights to scene->outside. */
 void sky_add_shapes(const Scene *scene);
-/* Fills what nothing opaque has covered, so it comes after all that is. Leaves blending on. */
-void sky_draw(const Sky *sky, const Programs *programs, const Scene *scene);
+void sky_draw_dome(const Sky *sky, const Programs *programs, const Scene *scene);
+/* Needs premultiplied blending. */
+void sky_draw_sun(const Sky *sky, const Programs *programs);

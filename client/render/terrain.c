@@ -1,7 +1,8 @@
 #include "client/render/terrain.h"
 
 enum { COLUMNS = 44, ROWS = 46, ROW_METRES = 7, ROW_PERIOD = 4096 }; /* as in terrain.vert */
-enum { ROWS_BEHIND = 2 };
+/* The tunnel's floor all but hides the ground near by, so there the terrain begins further off. */
+enum { ROWS_BEHIND = 2, ROWS_UNDER_TUNNEL = 7 };
 
 GlGrid terrain_make(void)
 {
@@ -36,7 +37,10 @@ void terrain_draw(const GlGrid *terrain, const Programs *programs, const Scene *
     glUniform4fv(glGetUniformLocation(program, "rows"), ROWS + 1, rows[0].floor.raw);
     glUniform1i(glGetUniformLocation(program, "first_row"), (GLint)(first & (ROW_PERIOD - 1)));
 
+    int first_drawn = scene_is(scene, MODE_TUNNEL) ? ROWS_UNDER_TUNNEL : 0;
+    glUniform1f(glGetUniformLocation(program, "nearest"),
+                first_drawn ? (float)(first_drawn - ROWS_BEHIND) * ROW_METRES : -1000);
     glEnable(GL_CULL_FACE);
-    gl_grid_draw(terrain);
+    gl_grid_draw(terrain, first_drawn);
     glDisable(GL_CULL_FACE);
 }

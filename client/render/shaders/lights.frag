@@ -7,7 +7,6 @@ out vec4 colour;
 void main()
 {
     float from_middle = length(vec2(max(abs(stroke.x) - stroke.z, 0.0), stroke.y));
-    float pixel = length(vec2(dFdx(stroke.y), dFdy(stroke.y))) + 1e-4;
-    float core = saturate((0.25 - from_middle) / (1.3 * pixel) + 0.5);
+    float core = saturate((0.25 - from_middle) / (fwidth(stroke.y) + 1e-4) + 0.5);
     colour = halo_paint * square(saturate(1.0 - from_middle)) + vec4(core_light * core, 0.0);
 }

@@ -28,10 +28,11 @@ vec4 opaque(vec3 colour) { return vec4(clamp(colour, 0.0, 1.0), 1.0); }
 // Noise of one step in eight bits, which breaks up the bands of a slow gradient.
 float grain(vec2 pixel) { return (fract(dot(pixel, vec2(0.7549, 0.5698))) - 0.5) / 255.0; }
 
-// How much of a pixel a line covers. One thinner than a pixel fades instead of flickering.
-float line_cover(float from_line, float half_width, float pixel)
+// How much of a pixel a line covers, given the pixels in one unit. One thinner than a pixel fades instead of
+// flickering.
+float line_cover(float from_line, float half_width, float pixels)
 {
-    return saturate(min(half_width - from_line + 0.6 * pixel, 2.0 * half_width) / (1.2 * pixel));
+    return saturate(min((half_width - from_line) * pixels * 0.83 + 0.5, 1.66 * half_width * pixels));
 }
 
 // The sky without its clouds, which is also the colour of the fog in that direction.

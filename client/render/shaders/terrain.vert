@@ -2,6 +2,7 @@ const int COLUMNS = 44, ROWS = 46, ROW_PERIOD = 4096;
 const float ROW_METRES = 7.0;
 uniform vec4 rows[ROWS + 1]; // the middle of the valley floor, and the scale of the mountains
 uniform int first_row;
+uniform float nearest; // metres ahead, where the terrain dissolves
 out vec2 cell;
 out vec3 sight;
 out vec3 shade;
@@ -40,12 +41,14 @@ void main()
     float reach = -position.z / (ROW_METRES * float(ROWS - 3));
     float altitude = max(shape, 0.0) * sqrt(slope) * (0.3 + 0.7 * slope) *
                      (1.0 - smoothstep(0.62, 1.0, reach));
+    altitude *= smoothstep(nearest, nearest + 42.0, -position.z);
     position.y += altitude * rows[row].w * 58.0;
 
     cell = vec2(column, row);
     sight = position - eye;
     vec4 fog = fog_at(position);
     float clear = (1.0 - fog.a) * (1.0 - smoothstep(0.8, 1.0, reach));
+    clear *= smoothstep(nearest, nearest + 28.0, -position.z);
     vec3 mirrored = sun_bottom * sun_streak(sight) * saturate(fog.a * 4.0) * 0.4 * (1.0 - slope);
     shade = mix(fog.rgb, ground + mirrored, clear) * exposure;
     sunlight = mix(horizon, sun_bottom, 0.3) * (0.08 + 0.42 * altitude) * clear * exposure;
