@@ -1,15 +1,26 @@
 #include "client/app/preferences.h"
 
+#include <stdatomic.h>
+
+#include "client/hub/task.h"
 #include "client/net/address.h"
 #include "client/platform/bindings.h"
 #include "common/base/clock.h"
+#include "common/base/files.h"
 #include "common/base/text.h"
 
-#define SAVE_GAP_US                                                                        \
-    (300 * US_PER_MS) /* a slider changes on every frame, and each save waits for the disk \
-                       */
+#define SAVE_GAP_US (300 * US_PER_MS) /* a slider changes on every frame */
 
 typedef enum { ROW_SAVED, ROW_ON_TRIAL, ROW_UNSAVED } RowState;
+
+/* One save. It waits for the disk, so it has a thread and a copy of its own. */
+typedef struct {
+    Hub *hub;
+    Settings settings;
+    bool wanted[SETTINGS_MAX_ROWS];
+    pthread_t thread;
+    atomic_bool done;
+} Saving;
 
 struct Preferences {
     Hub *hub;
@@ -17,21 +28,51 @@ struct Preferences {
     RowState rows[SETTINGS_MAX_ROWS];
     bool has_unsaved;
     int64_t saved_us;
+    Saving *saving; /* or NULL */
 };
 
-static void save(Preferences *preferences)
+static void *save(void *context)
 {
+    Saving *saving = context;
     bool ok = true;
     Error error;
+    for (size_t i = 0; ok && i < setting_row_count; i++)
+        ok = !saving->wanted[i] || settings_save(&saving->settings, setting_rows[i].key, &error);
+    if (!ok) {
+        error_prefix(&error, "the setting holds until you quit, but was not saved");
+        HUB_POST(saving->hub, NEWS_NOTICE, .error = error);
+    }
+    saving->done = true;
+    return NULL;
+}
+
+static void finish_saving(Preferences *preferences)
+{
+    if (preferences->saving) pthread_join(preferences->saving->thread, NULL);
+    free(preferences->saving);
+    preferences->saving = NULL;
+}
+
+static void start_saving(Preferences *preferences)
+{
+    finish_saving(preferences);
+    Saving *saving = preferences->saving = NEW(Saving);
+    saving->hub = preferences->hub;
+    saving->settings = *preferences->settings;
     for (size_t i = 0; i < setting_row_count; i++) {
-        if (preferences->rows[i] != ROW_UNSAVED) continue;
-        ok = ok && settings_save(preferences->settings, setting_rows[i].key, &error);
-        preferences->rows[i] = ROW_SAVED;
+        saving->wanted[i] = preferences->rows[i] == ROW_UNSAVED;
+        if (saving->wanted[i]) preferences->rows[i] = ROW_SAVED;
     }
     preferences->has_unsaved = false;
-    if (ok) return;
-    error_prefix(&error, "the setting holds until you quit, but was not saved");
-    HUB_POST(preferences->hub, NEWS_NOTICE, .error = error);
+    saving->thread = thread_start(save, saving);
+}
+
+static bool check_folder(const char *name, Error *err)
+{
+    char *path = files_expand_home(name);
+    bool ok = files_is_folder(path) || error_set(err, ERROR_NOT_FOUND, "there is no folder %s", path);
+    free(path);
+    return ok;
 }
 
 static bool is_usable(const GameSettings *game, const SettingRow *changed, Error *err)
@@ -39,6 +80,8 @@ static bool is_usable(const GameSettings *game, const SettingRow *changed, Error
     ServerAddress address;
     if (text_equal(changed->key, "net.server") && game->server[0])
         return address_resolve(game->server, &address, err);
+    if (text_equal(changed->key, "game.music_folder") && game->music_folder[0])
+        return check_folder(game->music_folder, err);
     return bindings_check(game, err);
 }
 
@@ -71,8 +114,9 @@ static void handle(void *context, const Event *event)
 void preferences_update(Preferences *preferences, int64_t now_us)
 {
     if (!preferences->has_unsaved || now_us - preferences->saved_us < SAVE_GAP_US) return;
+    if (preferences->saving && !preferences->saving->done) return;
     preferences->saved_us = now_us;
-    save(preferences);
+    start_saving(preferences);
 }
 
 Preferences *preferences_new(Hub *hub, Settings *settings)
@@ -87,6 +131,7 @@ Preferences *preferences_new(Hub *hub, Settings *settings)
 void preferences_free(Preferences *preferences)
 {
     if (!preferences) return;
-    save(preferences);
+    if (preferences->has_unsaved) start_saving(preferences);
+    finish_saving(preferences);
     free(preferences);
 }

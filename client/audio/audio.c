@@ -7,6 +7,7 @@
 #include "common/base/clock.h"
 
 #define REOPEN_US US_PER_SECOND
+#define FIRST_OPEN_US (400 * US_PER_MS) /* till then, the window and the private server need the cores */
 #define START_PATIENCE_US US_PER_SECOND /* then music that waits for a download counts as dry */
 #define SLOWEST_REPORT_US US_PER_MS     /* one that took longer cannot be dated */
 
@@ -30,7 +31,8 @@ struct Audio {
     SoundDevice *device;
     Task *opening;
     bool has_tried;
-    int64_t reopen_at_us; /* 0 unless a device was lost */
+    bool was_lost;
+    int64_t open_at_us; /* 0 when no try is due */
     LIST(Music *) playing;
 };
 
@@ -62,7 +64,7 @@ static void adopt_device(Audio *audio, SoundDevice *device)
         HUB_POST(audio->hub, NEWS_NOTICE,
                  .error = {ERROR_DEVICE, "no sound device was found, so the game is silent"});
     audio->has_tried = true;
-    if (audio->reopen_at_us) audio->reopen_at_us = device ? 0 : clock_now_us() + REOPEN_US;
+    audio->open_at_us = !device && audio->was_lost ? clock_now_us() + REOPEN_US : 0;
     apply_volumes(audio);
 }
 
@@ -94,7 +96,8 @@ static void lose_device(Audio *audio, int64_t now_us)
     }
     sound_device_close(audio->device);
     audio->device = NULL;
-    audio->reopen_at_us = now_us;
+    audio->was_lost = true;
+    audio->open_at_us = now_us;
     hub_view(audio->hub)->has_sound = false;
 }
 
@@ -148,14 +151,17 @@ void audio_update(Audio *audio, int64_t now_us)
     LIST_EACH(music, &audio->playing) update_music(*music, now_us);
     /* Second, since a source on a lost device reads as one that ran dry. */
     if (audio->device && !sound_device_is_connected(audio->device)) lose_device(audio, now_us);
-    if (audio->reopen_at_us && now_us >= audio->reopen_at_us) look_for_device(audio);
+    if (audio->open_at_us && now_us >= audio->open_at_us) look_for_device(audio);
 }
 
 static void handle(void *context, const Event *event)
 {
     Audio *audio = context;
     if (event->type == NEWS_SETTING_CHANGED) apply_volumes(audio);
-    if (event->type == NEWS_LOAD_STARTED) look_for_device(audio);
+    /* Where there has never been a device, it is not polled for, as each try fills the terminal with ALSA's
+     * complaints. */
+    if (event->type == NEWS_LOAD_STARTED || (event->type == NEWS_FOCUS && event->on && audio->has_tried))
+        look_for_device(audio);
     if (event->type != REQUEST_SOUND || !audio->device) return;
     double gain =
         event->sound <= SOUND_MENU_ERROR ? audio->settings->menu_volume : audio->settings->hit_volume;
@@ -165,9 +171,9 @@ static void handle(void *context, const Event *event)
 Audio *audio_new(Hub *hub, const GameSettings *settings)
 {
     Audio *audio = NEW(Audio);
-    *audio = (Audio){.hub = hub, .settings = settings};
+    *audio = (Audio){.hub = hub, .settings = settings, .open_at_us = clock_now_us() + FIRST_OPEN_US};
+    hub_view(hub)->has_sound = true;
     hub_subscribe(hub, handle, audio);
-    look_for_device(audio);
     return audio;
 }
 
@@ -188,6 +194,7 @@ Music *music_start(Audio *audio, const MixOpts *opts)
         .audio = audio, .opts = *opts, .clock = song_clock_start(now_us, opts->from_us), .asked_us = now_us};
     song_bytes_hold(opts->bytes);
     LIST_PUSH(&audio->playing, music);
+    look_for_device(audio);
     begin_music(music, now_us);
     return music;
 }

@@ -77,7 +77,7 @@ const char *settings_server_page(Screens *screens, ServerPage *page, Box box)
                                (TextFieldOpts){.name = "Music folder", .placeholder = "Your music folder"});
     if (widget_button(ui, button, ICON_CHECK, "Use this folder") || chosen) {
         setting_change(screens, "game.music_folder", page->folder.edit.text);
-        toast_say(screens, "The music folder is saved.");
+        toast_say(screens, "The music folder is saved."); /* a refusal takes its place */
     }
     if (ui_has_focus(ui, "Music folder") || ui_has_focus(ui, "Use this folder"))
         return setting_row("game.music_folder")->help;

@@ -170,11 +170,11 @@ static SongBytes *open_local_audio(Loader *loader, Error *err)
     if (bytes) kept_touch(kept_path);
     free(kept_path);
     if (bytes) return bytes;
-    if (!loader->file_path && !song->id[0])
+    if (!loader->file_path && (song->kept || !song->id[0]))
         loader->file_path = player_store_path(loader->parts.store, song->hash);
     error_fill(err, ERROR_NOT_FOUND, "this song is no longer kept; search for it again");
     bytes = loader->file_path ? song_bytes_open(loader->file_path, err) : NULL;
-    if (bytes) song->hash[0] = '\0'; /* the file may have changed since */
+    if (bytes) song->hash[0] = song->id[0] = '\0'; /* the file may have changed since */
     return bytes;
 }
 
@@ -266,7 +266,8 @@ static void follow_download(Loader *loader, int64_t now_us)
     now->window_bytes = view->done_bytes;
 }
 
-bool loader_buffer_is_safe(const LoadingView *loading, double duration_s)
+/* Enough is in for a while, and at this rate the rest comes before it is needed. */
+static bool buffer_is_safe(const LoadingView *loading, double duration_s)
 {
     double total = (double)loading->total_bytes, done = (double)loading->done_bytes;
     return loading->whole || (total > 0 && done * duration_s >= total * SAFE_BUFFER_S &&
@@ -303,8 +304,7 @@ void loader_update(Loader *loader, int64_t now_us)
         follow_download(loader, now_us);
     else if (now->preparing)
         view->done_bytes = now->job->analysed_bytes;
-    if (now->has_timeline && view->stage != LOAD_FAILED &&
-        loader_buffer_is_safe(view, now->timeline.duration))
+    if (now->has_timeline && view->stage != LOAD_FAILED && buffer_is_safe(view, now->timeline.duration))
         deliver(loader);
 }
 

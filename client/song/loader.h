@@ -17,6 +17,3 @@ typedef struct { /* all borrowed */
 Loader *loader_new(const LoaderOpts *opts);
 void loader_free(Loader *loader); /* accepts NULL */
 void loader_update(Loader *loader, int64_t now_us);
-
-/* Whether a song may start: enough is in for a while, and at this rate the rest comes before it is needed. */
-bool loader_buffer_is_safe(const LoadingView *loading, double duration_s);

@@ -11,11 +11,6 @@
 
 #define LARGEST_TIMELINE (1 << 30)
 
-static void trim_kept_songs(const Preparation *job)
-{
-    kept_trim((int64_t)job->settings.game.kept_songs_mb << 20);
-}
-
 static bool identify(Preparation *job, const Cancel *cancel)
 {
     AudioInput input = song_bytes_input(job->bytes, cancel);
@@ -79,15 +74,31 @@ static void release_job(void *context, bool cancelled)
     free(job);
 }
 
-/* Failing to only costs another analysis. */
-static void keep_timeline(void *context, const Cancel *cancel)
+static void keep_timeline(const Preparation *job)
 {
-    (void)cancel;
-    Preparation *job = context;
     char *path = kept_timeline_path(job->song.hash, &job->settings);
     files_write_atomic(path, job->json.items, job->json.count, 0600, NULL);
     free(path);
-    trim_kept_songs(job);
+}
+
+static void keep_audio(const Preparation *job)
+{
+    char *path = kept_audio_path(job->song.hash);
+    /* A kept song is trusted from now on, so a power cut must not leave half of one under that name. */
+    if (song_bytes_flush(job->bytes)) rename(job->path, path);
+    free(path);
+}
+
+/* Failing to only costs another download or analysis. */
+static void keep(void *context, const Cancel *cancel)
+{
+    (void)cancel;
+    const Preparation *job = context;
+    if (job->path)
+        keep_audio(job);
+    else
+        keep_timeline(job);
+    kept_trim((int64_t)job->settings.game.kept_songs_mb << 20);
 }
 
 static void finish(void *context, bool cancelled)
@@ -96,8 +107,8 @@ static void finish(void *context, bool cancelled)
     bool ok = job->error.code == ERROR_NONE;
     if (!cancelled) job->on_done(job->context, ok ? NULL : &job->error);
     /* Written afterwards, so that play does not wait for the disk. */
-    if (ok && job->json.items)
-        task_start(job->hub, &(TaskOpts){keep_timeline, release_job, job});
+    if (ok && (job->path || job->json.items))
+        task_start(job->hub, &(TaskOpts){keep, release_job, job});
     else
         release_job(job, cancelled);
 }
@@ -108,27 +119,20 @@ Task *prepare_timeline(Hub *hub, Preparation *job)
     return task_start(hub, &(TaskOpts){make_timeline, finish, job});
 }
 
-static void keep_audio(void *context, const Cancel *cancel)
+static void check_audio(void *context, const Cancel *cancel)
 {
     (void)cancel; /* a song that is all there is worth keeping, even if the player has moved on */
     Preparation *job = context;
     char hash[HASH_HEX_SIZE];
-    if (!song_bytes_hash(job->bytes, NULL, hash, &job->error)) return;
-    if (!text_equal(hash, job->song.hash)) {
-        unlink(job->path);
-        error_fill(&job->error, ERROR_DAMAGED,
-                   "the audio that arrived is not the audio that the server analysed");
-        return;
-    }
-    char *kept_path = kept_audio_path(hash);
-    /* A kept song is trusted from now on, so a power cut must not leave half of one under that name. */
-    if (song_bytes_flush(job->bytes)) rename(job->path, kept_path);
-    free(kept_path);
-    trim_kept_songs(job);
+    if (!song_bytes_hash(job->bytes, NULL, hash, &job->error) || text_equal(hash, job->song.hash)) return;
+    unlink(job->path);
+    error_fill(&job->error, ERROR_DAMAGED,
+               "the audio that arrived is not the audio that the server analysed");
 }
 
 Task *prepare_keep(Hub *hub, Preparation *job, const char *path)
 {
+    job->hub = hub;
     job->path = text_duplicate(path);
-    return task_start(hub, &(TaskOpts){keep_audio, finish, job});
+    return task_start(hub, &(TaskOpts){check_audio, finish, job});
 }

@@ -25,6 +25,6 @@ typedef struct {
 
 /* Takes over an allocated job, which lasts until on_done has returned or the task is cancelled. */
 Task *prepare_timeline(Hub *hub, Preparation *job);
-/* The same. Checks downloaded bytes against job->song.hash, moves them from `path` among the kept songs, and
- * trims those to the player's limit. Bytes that do not match are removed. */
+/* The same. Checks downloaded bytes against job->song.hash, and removes them if they do not match. After
+ * on_done, moves them from `path` among the kept songs, and trims those to the player's limit. */
 Task *prepare_keep(Hub *hub, Preparation *job, const char *path);

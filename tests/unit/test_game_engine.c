@@ -185,6 +185,17 @@ static void test_another_detector_loads_again_and_is_kept_for_the_song(void **st
     assert_string_equal(view->song.timeline->detector, "grid");
 }
 
+static void test_a_song_known_from_a_server_plays_from_the_players_own_file(void **state)
+{
+    (void)state;
+    load_song();
+    SongRef song = view->song.ref;
+    text_copy(song.id, sizeof song.id, "archive-gone");
+    HUB_POST(hub, REQUEST_LOAD_SONG, .song = song);
+    RUN_UNTIL(view->song.ready || view->loading.stage == LOAD_FAILED);
+    assert_int_equal(view->loading.stage, LOAD_DONE);
+}
+
 static void test_only_what_the_player_changed_is_saved(void **state)
 {
     (void)state;
@@ -194,8 +205,7 @@ static void test_only_what_the_player_changed_is_saved(void **state)
     next_frame();
     assert_text_has(notice.msg, "no token");
     Settings saved;
-    assert_true(settings_load(&saved, NULL, "tactus.ini", NULL));
-    assert_int_equal(saved.game.audio_offset_ms, 650);
+    RUN_UNTIL(settings_load(&saved, NULL, "tactus.ini", NULL) && saved.game.audio_offset_ms == 650);
     assert_int_equal(saved.game.difficulty, DIFFICULTY_NORMAL);
     assert_string_equal(saved.game.server, "");
     assert_float_equal(saved.video.glow, 1, 0);
@@ -232,6 +242,7 @@ int main(void)
         engine_test(test_short_presses_count_at_their_own_time_and_the_run_is_kept),
         engine_test(test_a_pause_resumes_in_place_after_a_count_in),
         engine_test(test_another_detector_loads_again_and_is_kept_for_the_song),
+        engine_test(test_a_song_known_from_a_server_plays_from_the_players_own_file),
         engine_test(test_only_what_the_player_changed_is_saved),
         engine_test(test_leaving_at_any_step_of_a_load_leaves_nothing_behind),
     };
