@@ -36,10 +36,12 @@ def assert_resumes_in_place(frame_log, paused):
 
 def test_losing_the_sound_server_pauses_until_it_is_back(start_game, sound_server, frame_log, tmp_path):
     song = write_drums(tmp_path / "song.wav", steady_beats(120, 20))
-    start_game(song, "--autoplay", settings={"game.frame_log": frame_log}, env=sound_server.client_env)
+    game = start_game(song, "--autoplay", settings={"game.frame_log": frame_log}, env=sound_server.client_env)
     wait_for_frame(frame_log, lambda frame: frame.song_ms > 300, "the song")
     sound_server.stop()
     paused = wait_for_frame(frame_log, lambda frame: frame.phase == PAUSED, "the pause")
+    game.wait_focus("Settings")
+    assert "Resume" not in game.names()
     sound_server.start()
     assert_resumes_in_place(frame_log, paused)
 
@@ -62,6 +64,8 @@ def test_a_song_starts_on_part_of_its_audio_and_waits_when_that_runs_dry(
     game = start_game("--server", link.address, "--search", "burst", "--autoplay", settings=settings)
     paused = wait_for_frame(frame_log, lambda frame: frame.phase == PAUSED, "the pause")
     assert 0 < paused.song_ms < 3000
+    game.wait_screen("pause")
+    assert daemon.player_token not in Path(f"/proc/{game.process.pid}/cmdline").read_text()
     wait_until(lambda: list(home.glob(".local/share/tactus/songs/*.cover")), "the cover from the server")
     link.sever()
     game.widget("Try again")
