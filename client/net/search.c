@@ -22,6 +22,7 @@ struct Search {
     bool replacing; /* the view still has the hits of the last query, so that typing does not flicker */
     char cursor[256], next_cursor[256];
     HttpCall *call;
+    bool is_held;                 /* the call was made while a server was starting, and goes to that one */
     int64_t began_us, poll_at_us; /* the second is 0 when no poll is due */
 };
 
@@ -129,6 +130,7 @@ static void ask_server(Search *search)
                                                 .idle_timeout_s = search->settings->idle_timeout_s + 0.25,
                                                 .on_done = take_reply,
                                                 .context = search});
+    search->is_held = hub_view(search->hub)->server.state == SERVER_STARTING;
     search->view->busy = true;
     free(path);
 }
@@ -154,8 +156,6 @@ static void handle(void *context, const Event *event)
 {
     Search *search = context;
     SearchView *view = search->view;
-    bool has_new_server =
-        event->type == NEWS_SERVER_CHANGED && hub_view(search->hub)->server.state == SERVER_KNOWN;
     if (event->type == REQUEST_SEARCH) {
         if (search->patient && view->busy && !event->text[0])
             return; /* the command line's search comes first */
@@ -166,8 +166,10 @@ static void handle(void *context, const Event *event)
     } else if (event->type == REQUEST_CANCEL_SEARCH) {
         stop(search);
         view->pending_count = 0;
-    } else if (has_new_server && search->asked && !view->busy) {
+    } else if (event->type == NEWS_SERVER_CHANGED && search->asked && !(search->call && search->is_held)) {
         search->replacing = true;
+        search->began_us = clock_now_us();
+        view->failed = false;
         search->cursor[0] = '\0';
         ask_server(search);
     } else if (event->type == NEWS_SHELVES) {
