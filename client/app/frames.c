@@ -48,8 +48,8 @@ static void handle(void *context, const Event *event)
     Frames *frames = context;
     frame_log_event(frames->log, event);
     if (event->type == REQUEST_QUIT) frames->quitting = true;
-    if (event->type == NEWS_GAMEPAD) frames->view->has_gamepad = event->on;
-    if (event->type == NEWS_SETTING_CHANGED) window_set_vsync(frames->window, frames->settings->game.vsync);
+    if (event->type == NEWS_LAYOUT) frames->view->layout = event->layout;
+    if (event->type == NEWS_FOCUS) frames->view->in_background = !event->on;
 }
 
 static void draw_scene(Frames *frames, int64_t clock_us)
@@ -102,7 +102,8 @@ static void make_frame(Frames *frames, int64_t clock_us, int64_t lead_us)
     draw_scene(frames, clock_us);
     draw_screens(frames, clock_us);
     int64_t drawn_cpu_us = clock_thread_cpu_us();
-    window_present(frames->window);
+    /* On Wayland a hidden window would wait for the display for ever, and the engine with it. */
+    window_present(frames->window, frames->settings->game.vsync && !view->in_background);
     frame_log_frame(frames->log, &view->run, updated_cpu_us - start_cpu_us, drawn_cpu_us - updated_cpu_us);
 }
 
@@ -134,7 +135,6 @@ static bool play(Frames *frames, Error *err)
     struct sigaction quit = {.sa_handler = note_interrupt, .sa_flags = SA_RESETHAND | SA_RESTART};
     sigaction(SIGINT, &quit, NULL);
     sigaction(SIGTERM, &quit, NULL);
-    window_set_vsync(frames->window, settings->vsync);
     frames->draws_on_cpu = strstr((const char *)glGetString(GL_RENDERER), "llvmpipe") != NULL;
     Pacing pacing = {0};
     int64_t origin_us = clock_now_us();

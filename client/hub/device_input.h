@@ -25,3 +25,11 @@ typedef struct {
     bool repeat; /* down again only because it is held */
     float x, y;
 } DeviceInput;
+
+/* A key's code names its place on a US keyboard, and for a key that types, is that character in ASCII. */
+enum { LAYOUT_KEYS = '`' + 1 };
+
+/* By key code: what the player's layout has on that key, in capitals; 0 where that is not ASCII. */
+typedef struct {
+    char printed[LAYOUT_KEYS];
+} KeyLayout;

@@ -12,6 +12,7 @@ typedef enum {
     NEWS_INPUT,     /* input */
     NEWS_FOCUS,     /* on */
     NEWS_GAMEPAD,   /* on: plugged in or out; text: its name */
+    NEWS_LAYOUT,    /* layout */
     NEWS_CLIPBOARD, /* text: the answer to REQUEST_PASTE */
     REQUEST_PASTE,
     REQUEST_COPY, /* text */
@@ -104,6 +105,7 @@ typedef struct {
     bool on;
     union {
         DeviceInput input;
+        KeyLayout layout;
         Error error;
         SongRef song;
         SongFixes fixes;

@@ -158,8 +158,9 @@ typedef struct {
     PreviewView preview;
     RunView run;
     CalibrationView calibration;
-    bool has_sound; /* a sound device is open; written by client/audio/audio.c */
+    bool has_sound; /* false once none is found, or it is lost; written by client/audio/audio.c */
     /* Written by client/app/frames.c. */
-    bool has_gamepad;
+    bool in_background; /* another window has the focus */
+    KeyLayout layout;
     int width_px, height_px;
 } GameView;

@@ -109,6 +109,11 @@ bool binding_parse_name(const char *name, DeviceInput *out)
     return out->code >= 0;
 }
 
+int binding_printed_code(const KeyLayout *layout, int code)
+{
+    return code >= 0 && code < LAYOUT_KEYS && layout->printed[code] ? layout->printed[code] : code;
+}
+
 bool bindings_check(const GameSettings *settings, Error *err)
 {
     bool ok = true;

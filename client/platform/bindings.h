@@ -34,5 +34,8 @@ Action binding_action_of(const GameSettings *settings, const DeviceInput *input)
 /* Fails on the first name that is no key or button. */
 bool bindings_check(const GameSettings *settings, Error *err);
 
+/* The code of the key that types on a US keyboard what this one does. Shortcuts and labels go by it. */
+int binding_printed_code(const KeyLayout *layout, int code);
+
 /* The input that a name stands for, with only its kind and code set. */
 bool binding_parse_name(const char *name, DeviceInput *out);

@@ -7,13 +7,12 @@
 #include <stdio.h>
 
 #include "client/platform/bindings.h"
+#include "client/platform/stick.h"
 #include "common/base/clock.h"
 #include "common/base/maths.h"
 #include "common/base/text.h"
 
 #define DEAD_ZONE 0.15F
-#define ARROW_PRESS 0.6F
-#define ARROW_RELEASE 0.4F
 #define FIRST_REPEAT_US (380 * US_PER_MS)
 #define NEXT_REPEAT_US (90 * US_PER_MS)
 
@@ -27,7 +26,7 @@ typedef struct {
 struct Gamepad {
     Hub *hub;
     PadState last;
-    int arrow; /* a GLFW_KEY_*, or 0 */
+    Direction arrow; /* or DIRECTION_COUNT */
     int64_t repeat_at_us;
     FILE *simulator;
     PadState simulated;
@@ -80,29 +79,26 @@ static void take_out_dead_zone(PadState *state)
     state->y *= scale;
 }
 
-static int arrow_of(const PadState *state, int held)
+static Direction arrow_of(const PadState *state, Direction held)
 {
-    if (state->buttons[GLFW_GAMEPAD_BUTTON_DPAD_UP]) return GLFW_KEY_UP;
-    if (state->buttons[GLFW_GAMEPAD_BUTTON_DPAD_DOWN]) return GLFW_KEY_DOWN;
-    if (state->buttons[GLFW_GAMEPAD_BUTTON_DPAD_LEFT]) return GLFW_KEY_LEFT;
-    if (state->buttons[GLFW_GAMEPAD_BUTTON_DPAD_RIGHT]) return GLFW_KEY_RIGHT;
-    float reach = hypotf(state->x, state->y);
-    if (reach < ARROW_RELEASE) return 0;
-    if (reach < ARROW_PRESS) return held;
-    static const int keys[DIRECTION_COUNT] = {GLFW_KEY_LEFT, GLFW_KEY_RIGHT, GLFW_KEY_UP, GLFW_KEY_DOWN};
-    return keys[input_direction_of(state->x, -state->y)];
+    if (state->buttons[GLFW_GAMEPAD_BUTTON_DPAD_UP]) return DIRECTION_UP;
+    if (state->buttons[GLFW_GAMEPAD_BUTTON_DPAD_DOWN]) return DIRECTION_DOWN;
+    if (state->buttons[GLFW_GAMEPAD_BUTTON_DPAD_LEFT]) return DIRECTION_LEFT;
+    if (state->buttons[GLFW_GAMEPAD_BUTTON_DPAD_RIGHT]) return DIRECTION_RIGHT;
+    return stick_direction(state->x, state->y, held);
 }
 
 static void post_arrows(Gamepad *gamepad, const PadState *state, int64_t now_us)
 {
-    int arrow = arrow_of(state, gamepad->arrow);
+    static const int keys[DIRECTION_COUNT] = {GLFW_KEY_LEFT, GLFW_KEY_RIGHT, GLFW_KEY_UP, GLFW_KEY_DOWN};
+    Direction arrow = arrow_of(state, gamepad->arrow);
     bool repeat = arrow == gamepad->arrow;
-    if (gamepad->arrow && !repeat)
-        HUB_POST(gamepad->hub, NEWS_INPUT, .input = {DEVICE_PAD_ARROW, now_us, gamepad->arrow});
+    if (gamepad->arrow != DIRECTION_COUNT && !repeat)
+        HUB_POST(gamepad->hub, NEWS_INPUT, .input = {DEVICE_PAD_ARROW, now_us, keys[gamepad->arrow]});
     gamepad->arrow = arrow;
-    if (!arrow || (repeat && now_us < gamepad->repeat_at_us)) return;
+    if (arrow == DIRECTION_COUNT || (repeat && now_us < gamepad->repeat_at_us)) return;
     HUB_POST(gamepad->hub, NEWS_INPUT,
-             .input = {DEVICE_PAD_ARROW, now_us, arrow, .down = true, .repeat = repeat});
+             .input = {DEVICE_PAD_ARROW, now_us, keys[arrow], .down = true, .repeat = repeat});
     gamepad->repeat_at_us = now_us + (repeat ? NEXT_REPEAT_US : FIRST_REPEAT_US);
 }
 
@@ -127,6 +123,7 @@ Gamepad *gamepad_new(Hub *hub)
 {
     Gamepad *gamepad = NEW(Gamepad);
     gamepad->hub = hub;
+    gamepad->arrow = DIRECTION_COUNT;
     const char *mappings = getenv("SDL_GAMECONTROLLERCONFIG"); /* as Steam and mapping tools set it */
     if (mappings) glfwUpdateGamepadMappings(mappings);
     const char *path = getenv("TACTUS_TEST_GAMEPAD");

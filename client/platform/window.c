@@ -3,8 +3,10 @@
 #include <glad/gl.h>
 
 #include <GLFW/glfw3.h>
+#include <ctype.h>
 #include <stdatomic.h>
 
+#include "client/platform/bindings.h"
 #include "client/platform/gamepad.h"
 #include "common/base/clock.h"
 #include "common/base/maths.h"
@@ -23,6 +25,8 @@ struct Window {
     Size size, framebuffer;
     int windowed_x, windowed_y;
     Size windowed;
+    KeyLayout layout;
+    int swap_interval; /* the frame thread's; -1 until it is set */
     _Atomic Size shared_framebuffer;
     atomic_int refresh_hz;
     atomic_bool alert, stopping;
@@ -49,9 +53,24 @@ static void post_input(GLFWwindow *glfw, DeviceInput input)
     HUB_POST(owner(glfw)->hub, NEWS_INPUT, .input = input);
 }
 
+/* GLFW has no event for a change of layout. */
+static void read_layout(Window *window)
+{
+    KeyLayout layout = {0};
+    for (int key = GLFW_KEY_SPACE; key < LAYOUT_KEYS; key++) {
+        bool exists = binding_name_of(&(DeviceInput){.kind = DEVICE_KEY, .code = key}) != NULL;
+        const char *name = exists ? glfwGetKeyName(key, 0) : NULL;
+        if (name && strlen(name) == 1) layout.printed[key] = (char)toupper(name[0]);
+    }
+    if (memcmp(&layout, &window->layout, sizeof layout) == 0) return;
+    window->layout = layout;
+    HUB_POST(window->hub, NEWS_LAYOUT, .layout = layout);
+}
+
 static void on_key(GLFWwindow *glfw, int key, int scancode, int action, int mods)
 {
     (void)scancode;
+    if (action == GLFW_PRESS && !owner(glfw)->alert) read_layout(owner(glfw));
     if (key != GLFW_KEY_F11 && !(key == GLFW_KEY_ENTER && mods & GLFW_MOD_ALT))
         post_input(glfw, (DeviceInput){.kind = DEVICE_KEY,
                                        .code = key,
@@ -121,6 +140,18 @@ static GLFWmonitor *current_monitor(Window *window)
     return glfwGetPrimaryMonitor();
 }
 
+/* Not that of the window's own display, which Wayland does not tell: too low a guess would cap the frames. */
+static int fastest_refresh_hz(void)
+{
+    int count = 0, fastest_hz = 0;
+    GLFWmonitor **monitors = glfwGetMonitors(&count);
+    for (int i = 0; i < count; i++) {
+        const GLFWvidmode *mode = glfwGetVideoMode(monitors[i]);
+        if (mode) fastest_hz = MAX(fastest_hz, mode->refreshRate);
+    }
+    return fastest_hz;
+}
+
 static void measure(GLFWwindow *glfw, int changed_a, int changed_b)
 {
     (void)changed_a, (void)changed_b;
@@ -128,9 +159,7 @@ static void measure(GLFWwindow *glfw, int changed_a, int changed_b)
     glfwGetWindowSize(glfw, &window->size.width, &window->size.height);
     glfwGetFramebufferSize(glfw, &window->framebuffer.width, &window->framebuffer.height);
     window->shared_framebuffer = window->framebuffer;
-    GLFWmonitor *monitor = current_monitor(window);
-    const GLFWvidmode *mode = monitor ? glfwGetVideoMode(monitor) : NULL;
-    window->refresh_hz = mode ? mode->refreshRate : 0;
+    window->refresh_hz = fastest_refresh_hz();
 }
 
 static void set_fullscreen(Window *window, bool on)
@@ -183,6 +212,7 @@ static void install_callbacks(Window *window)
     glfwSetWindowSizeCallback(glfw, measure);
     glfwSetFramebufferSizeCallback(glfw, measure);
     measure(glfw, 0, 0);
+    read_layout(window);
     hub_subscribe(window->hub, handle, window);
 }
 
@@ -216,6 +246,7 @@ Window *window_open(Hub *hub, const GameSettings *settings, bool exact, Error *e
     window->hub = hub;
     window->settings = settings;
     window->glfw = glfw;
+    window->swap_interval = -1;
     window->gamepad = gamepad_new(hub);
     window->wants_fullscreen = settings->fullscreen && !exact;
     glfwSetWindowSizeLimits(glfw, SMALLEST_WIDTH, SMALLEST_HEIGHT, GLFW_DONT_CARE, GLFW_DONT_CARE);
@@ -250,15 +281,12 @@ bool window_take_context(Window *window, Error *err)
     return gladLoadGL(glfwGetProcAddress) || error_set(err, ERROR_DEVICE, "cannot load OpenGL");
 }
 
-void window_set_vsync(Window *window, bool on)
+void window_present(Window *window, bool vsync)
 {
-    (void)window; /* its context is the current one */
-    glfwSwapInterval(on);
-}
-
-void window_present(Window *window)
-{
+    if (vsync != window->swap_interval) glfwSwapInterval(window->swap_interval = vsync);
     glfwSwapBuffers(window->glfw);
+    /* Else a driver queues frames, and each is seen that much later than the moment it was drawn for. */
+    if (vsync) glFinish();
 }
 
 void window_stop(Window *window)

@@ -20,14 +20,13 @@ void window_pump(Window *window);
 
 /* Frame thread. */
 bool window_take_context(Window *window, Error *err);
-void window_set_vsync(Window *window, bool on);
-void window_present(Window *window);
+void window_present(Window *window, bool vsync);
 /* Gives up the context, and ends window_pump. */
 void window_stop(Window *window);
 
 /* Any thread. */
 Size window_size_px(const Window *window);
-int window_refresh_hz(const Window *window); /* 0 when the display does not say */
+int window_refresh_hz(const Window *window); /* of the fastest display; 0 when none says */
 /* Input is polled at 1 kHz while timing matters, and more lazily in the menus. */
 void window_set_alert(Window *window, bool alert);
 

@@ -2,10 +2,8 @@
 
 #include <math.h>
 
+#include "client/platform/stick.h"
 #include "common/base/maths.h"
-
-#define FLICK_PRESS 0.6F
-#define FLICK_RELEASE 0.4F
 
 static unsigned held_directions(const Controls *controls)
 {
@@ -59,12 +57,12 @@ static void steer(Controls *controls, float amount, const ControlsTarget *target
 
 static void flick(Controls *controls, const DeviceInput *stick, const ControlsTarget *target)
 {
-    float reach = hypotf(stick->x, stick->y);
-    Direction direction = input_direction_of(stick->x, -stick->y);
     const HeldControl *held = find_held(controls, stick);
-    if (reach < FLICK_RELEASE)
+    Direction before = held ? held->direction : DIRECTION_COUNT;
+    Direction direction = stick_direction(stick->x, stick->y, before);
+    if (direction == DIRECTION_COUNT)
         release(controls, stick, target);
-    else if (reach > FLICK_PRESS && (!held || held->direction != direction))
+    else if (direction != before)
         press(controls, stick, direction, target);
 }
 
@@ -92,6 +90,8 @@ void controls_input(Controls *controls, const DeviceInput *input, const Controls
         if (target->settings->mouse) use_mouse(controls, input, target);
     } else {
         Action action = binding_action_of(target->settings, input);
+        /* Else a mouse that was knocked once would pull the ship aside whenever no key is held. */
+        if (action <= ACTION_RIGHT && input->kind == DEVICE_KEY) steer(controls, 0, target);
         if (action <= ACTION_DOWN) press(controls, input, (Direction)action, target);
     }
 }

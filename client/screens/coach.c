@@ -37,8 +37,7 @@ static KeyNames keys_for(const Screens *screens, unsigned directions)
     KeyNames keys = {0};
     for (int direction = 0; direction < DIRECTION_COUNT; direction++) {
         if (!(directions & 1U << direction)) continue;
-        KeyNames first =
-            key_names_on(&screens->settings->game, (Action)direction, screens->ui->device == UI_GAMEPAD, 1);
+        KeyNames first = key_names_on(screens, (Action)direction, screens->ui->device == UI_GAMEPAD, 1);
         if (first.count > 0) memcpy(keys.names[keys.count++], first.names[0], KEY_NAME_SIZE);
     }
     return keys;

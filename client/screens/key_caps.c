@@ -24,13 +24,23 @@ bool key_name_is_on_pad(const char *name)
     return strncasecmp(name, "Pad ", 4) == 0;
 }
 
-KeyNames key_names_on(const GameSettings *settings, Action action, bool pad, int limit)
+static void relabel(char name[KEY_NAME_SIZE], const KeyLayout *layout)
 {
-    KeyNames all = key_names_of(settings, action);
+    DeviceInput key;
+    if (!binding_parse_name(name, &key) || key.kind != DEVICE_KEY) return;
+    int printed = binding_printed_code(layout, key.code);
+    if (printed != key.code) snprintf(name, KEY_NAME_SIZE, "%c", printed);
+}
+
+KeyNames key_names_on(const Screens *screens, Action action, bool pad, int limit)
+{
+    KeyNames all = key_names_of(&screens->settings->game, action);
     KeyNames keys = {0};
-    for (int i = 0; i < all.count && keys.count < limit; i++)
-        if (key_name_is_on_pad(all.names[i]) == pad)
-            memcpy(keys.names[keys.count++], all.names[i], KEY_NAME_SIZE);
+    for (int i = 0; i < all.count && keys.count < limit; i++) {
+        if (key_name_is_on_pad(all.names[i]) != pad) continue;
+        relabel(all.names[i], &screens->view->layout);
+        memcpy(keys.names[keys.count++], all.names[i], KEY_NAME_SIZE);
+    }
     return keys;
 }
 

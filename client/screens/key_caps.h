@@ -14,8 +14,8 @@ typedef struct {
 KeyNames key_names_of(const GameSettings *settings, Action action);
 bool key_name_is_on_pad(const char *name);
 
-/* The first `limit` of an action's keys, or of its gamepad buttons. */
-KeyNames key_names_on(const GameSettings *settings, Action action, bool pad, int limit);
+/* The first `limit` of an action's keys, or of its gamepad buttons, as the player's keyboard labels them. */
+KeyNames key_names_on(const Screens *screens, Action action, bool pad, int limit);
 
 float key_caps_width(Ui *ui, const KeyNames *keys);
 /* From the left edge. Returns the width, with a gap after it. */

@@ -4,6 +4,7 @@
 #include <GLFW/glfw3.h>
 #include <utf8proc.h>
 
+#include "client/platform/bindings.h"
 #include "common/base/maths.h"
 
 enum { CONTROL = GLFW_MOD_CONTROL, SHIFT = GLFW_MOD_SHIFT };
@@ -63,11 +64,13 @@ static UiAction look_up(const Meaning *meanings, size_t count, const DeviceInput
     return UI_NOTHING;
 }
 
-static UiAction action_of(const DeviceInput *input)
+static UiAction action_of(const DeviceInput *input, const KeyLayout *layout)
 {
+    DeviceInput printed = *input;
+    printed.code = binding_printed_code(layout, input->code);
     switch (input->kind) {
     case DEVICE_KEY:
-    case DEVICE_PAD_ARROW: return look_up(KEYS, COUNT_OF(KEYS), input);
+    case DEVICE_PAD_ARROW: return look_up(KEYS, COUNT_OF(KEYS), &printed);
     case DEVICE_PAD_BUTTON: return look_up(BUTTONS, COUNT_OF(BUTTONS), input);
     case DEVICE_CHARACTER: return UI_TEXT;
     case DEVICE_MOUSE_MOVE: return UI_POINTER_MOVE;
@@ -85,13 +88,13 @@ static UiDevice device_of(DeviceInputKind kind)
     return kind == DEVICE_PAD_BUTTON || kind == DEVICE_PAD_ARROW ? UI_GAMEPAD : UI_MOUSE;
 }
 
-bool menu_input_from(const Event *event, UiDevice last_device, MenuInput *out)
+bool menu_input_from(const Event *event, const KeyLayout *layout, UiDevice last_device, MenuInput *out)
 {
     *out = (MenuInput){.ui = {.action = UI_TEXT, .device = last_device, .text = event->text}};
     if (event->type != NEWS_INPUT) return event->type == NEWS_CLIPBOARD;
     const DeviceInput *input = &event->input;
     if (input->kind == DEVICE_CHARACTER) utf8proc_encode_char(input->code, (utf8proc_uint8_t *)out->typed);
-    out->ui = (UiInput){.action = action_of(input),
+    out->ui = (UiInput){.action = action_of(input, layout),
                         .device = device_of(input->kind),
                         .shift = input->mods & SHIFT,
                         .by_word = input->mods & CONTROL,

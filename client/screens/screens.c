@@ -41,8 +41,10 @@ static void hear(void *context, const Event *event)
     stack_hear(screens, event);
     flow_follow(screens, event);
     MenuInput input;
-    if (!menu_input_from(event, screens->ui->device, &input)) return;
-    if (!screens->key_taken || input.ui.device == UI_MOUSE) {
+    if (!menu_input_from(event, &screens->view->layout, screens->ui->device, &input)) return;
+    /* A gamepad is heard by every program, and may be in use in another. */
+    bool meant = input.ui.device != UI_GAMEPAD || !screens->view->in_background;
+    if (meant && (!screens->key_taken || input.ui.device == UI_MOUSE)) {
         /* A screen that has not been drawn yet has no focus for the press to act on. */
         if (!screens->ui->focus) run_input(screens, &(UiInput){.device = screens->ui->device});
         run_input(screens, &input.ui);

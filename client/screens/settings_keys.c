@@ -62,7 +62,7 @@ static void draw_bindings(Screens *screens, Action action, Box control)
 {
     Ui *ui = screens->ui;
     for (int pad = 0; pad <= 1; pad++) {
-        KeyNames keys = key_names_on(&screens->settings->game, action, pad, 4);
+        KeyNames keys = key_names_on(screens, action, pad, 4);
         Point at = {box_column(control, pad, 2, 0).x, box_centre(control).y};
         if (keys.count == 0)
             type_draw(ui->type, at, pad ? "No button" : "No key",

@@ -57,6 +57,9 @@ def test_a_lost_focus_and_an_unplugged_gamepad_pause(start_game, short_song):
     root = game.xdotool("search", "--maxdepth", 0, "--name", "").split()[0]
     game.xdotool("windowfocus", root)
     game.wait_screen("pause")
+    game.widget("Resume")
+    game.pad("Down", "A")  # in another program
+    assert (game.screen, game.focus().name) == ("pause", "Resume")
     game.xdotool("windowfocus", "--sync", game.window)
 
     game.pad_choose("Resume")

@@ -94,6 +94,28 @@ static void test_the_stick_flicks_in_the_tunnel_and_steers_on_the_road(void **st
     assert_told("s-500");
 }
 
+static void test_a_thumb_that_trembles_on_a_diagonal_presses_once(void **state)
+{
+    (void)state;
+    begin(MODE_TUNNEL);
+    for (int i = 0; i < 3; i++) {
+        stick(0.73F, -0.68F);
+        stick(0.68F, -0.73F);
+    }
+    stick(0.5F, -0.86F);
+    assert_told("p1 r1 p2");
+}
+
+static void test_a_lane_key_takes_the_ship_back_from_a_knocked_mouse(void **state)
+{
+    (void)state;
+    begin(MODE_ROAD);
+    give((DeviceInput){.kind = DEVICE_MOUSE_MOVE, .x = 2000});
+    key(GLFW_KEY_LEFT, true);
+    key(GLFW_KEY_LEFT, false);
+    assert_told("s1000 s0 p0 r0");
+}
+
 static void test_the_mouse_lines_up_when_the_framebuffer_is_twice_the_window(void **state)
 {
     (void)state;
@@ -147,6 +169,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_direction_is_held_while_any_of_its_keys_is),
         cmocka_unit_test(test_the_stick_flicks_in_the_tunnel_and_steers_on_the_road),
+        cmocka_unit_test(test_a_thumb_that_trembles_on_a_diagonal_presses_once),
+        cmocka_unit_test(test_a_lane_key_takes_the_ship_back_from_a_knocked_mouse),
         cmocka_unit_test(test_the_mouse_lines_up_when_the_framebuffer_is_twice_the_window),
         cmocka_unit_test(test_a_pause_passes_on_what_is_held_and_not_what_was_pressed),
         cmocka_unit_test(test_keys_are_rebound_by_name),
