@@ -246,9 +246,12 @@ def start_xvfb():
 
 
 @pytest.fixture(scope="session")
-def display():
+def display(programs):
     server, name = start_xvfb()
-    yield name
+    with pytest.MonkeyPatch.context() as patch:
+        # Compiling shaders costs more than most tests do, so they all share one cache.
+        patch.setenv("MESA_SHADER_CACHE_DIR", str(programs.folder / "shaders"))
+        yield name
     server.terminate()
     server.wait()
 
@@ -257,7 +260,6 @@ def display():
 def start_game(programs, display, tmp_path_factory):
     """Starts a game that is past its first-run offers, unless first_run is true."""
     games = []
-    shaders = {"MESA_SHADER_CACHE_DIR": str(tmp_path_factory.getbasetemp() / "shaders")}  # compiled once
 
     def start(*arguments, settings=None, first_run=False, env=None):
         chosen = {"log.level": "debug", "log.format": "json", **CHEAP, **({} if first_run else SEASONED)}
@@ -267,9 +269,7 @@ def start_game(programs, display, tmp_path_factory):
         subprocess.run(
             ["xdotool", "mousemove", "1919", "1199"], env={**os.environ, "DISPLAY": display}, check=True
         )
-        games.append(
-            Game(list(map(str, command)), display, tmp_path_factory.mktemp("game"), shaders | (env or {}))
-        )
+        games.append(Game(list(map(str, command)), display, tmp_path_factory.mktemp("game"), env))
         games[-1].attach()
         return games[-1]
 
