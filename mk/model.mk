@@ -19,7 +19,7 @@ MODEL_PYTHON := BRIDGE=$(abspath $(BRIDGE)) OMP_NUM_THREADS=1 MALLOC_TRIM_THRESH
 
 .PHONY: model bridge
 
-model: $(MODEL)/round3.bin ## retrain detector net; GROOVE=FILE names the Groove MIDI Dataset
+model: $(MODEL)/round2.bin ## retrain detector net; GROOVE=FILE names the Groove MIDI Dataset
 	cp $< common/analysis/net/weights.bin
 
 $(MODEL)/env:
@@ -47,22 +47,17 @@ $(MODEL)/recorded.done: | $(MODEL)/packages bridge
 	$(MODEL_PYTHON) $(TRAINING)/recordings.py $(MODEL)/packages $(MODEL)/recorded $(MODEL)/speech
 	touch $@
 
-$(MODEL)/round1.bin: $(MODEL)/rendered.done $(MODEL)/recorded.done
+$(MODEL)/round1.bin: $(MODEL)/rendered.done $(MODEL)/recorded.done | bridge
 	$(MODEL_PYTHON) $(TRAINING)/train.py $(MODEL) $@ --steps 4500 --rate 0.01
 
-$(MODEL)/labels%.done: $(MODEL)/round%.bin
+$(MODEL)/labels1.done: $(MODEL)/round1.bin | bridge
 	rm -rf $(basename $@)
 	$(MODEL_PYTHON) $(TRAINING)/label.py $< $(MODEL)/recorded $(basename $@)
 	touch $@
 
-NEXT_ROUND = $(MODEL_PYTHON) $(TRAINING)/train.py $(MODEL) $@ --labelled $(basename $<) \
-	--start $(patsubst $(MODEL)/labels%.done,$(MODEL)/round%.bin,$<)
-
-$(MODEL)/round2.bin: $(MODEL)/labels1.done
-	$(NEXT_ROUND) --steps 9000 --rate 0.007
-
-$(MODEL)/round3.bin: $(MODEL)/labels2.done
-	$(NEXT_ROUND) --steps 15000 --rate 0.005
+$(MODEL)/round2.bin: $(MODEL)/labels1.done | bridge
+	$(MODEL_PYTHON) $(TRAINING)/train.py $(MODEL) $@ --steps 19750 --rate 0.007 \
+		--start $(MODEL)/round1.bin --labelled $(MODEL)/labels1
 
 # For the benchmarks: songs with known beats and sections, and a peer that Debian 12 does not have.
 build/rendered:

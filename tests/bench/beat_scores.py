@@ -1,11 +1,12 @@
 """The usual measure of a beat tracker, as mir_eval defines it."""
 
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-Beats = NDArray[np.float64]  # a row for each: seconds, and the place in the bar or 0
+Beats: TypeAlias = NDArray[np.float64]  # a row for each: seconds, and the place in the bar or 0
 
 SKIPPED_S = 5
 

@@ -161,7 +161,7 @@ def test_two_encodings_give_the_same_beats(analyze, suffix):
 def speech():
     text = (
         "The ferry leaves at a quarter past nine, unless the weather turns. Bring a coat, something to read, "
-        "and whatever is left of yesterday's bread. If nobody meets you at the harbour, ask for the librarian."
+        "and whatever is left of yesterday's bread. If nobody meets you at the harbour, ask for Marta."
     )
     spoken = subprocess.run(["espeak-ng", "--stdout", text], check=True, stdout=subprocess.PIPE).stdout
     return np.frombuffer(spoken[44:], "<i2") / 32768

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import native
 import numpy as np
 from numpy.typing import NDArray
-
-import native
 from score import Floats, Seconds
 
 

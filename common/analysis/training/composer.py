@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-
 import styles
 from score import Note, Random, Score, Track, Voice, pick
 from styles import Rhythms, Style

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 import native
+import numpy as np
 from clips import Clip
 from native import BANDS, FRAME_RATE_HZ
 from network import TEMPO_BINS, TEMPO_BINS_PER_OCTAVE, TEMPO_LOWEST_BPM, TEMPO_SPAN_FRAMES

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 import soundfile
-
 from composer import compose
 from instruments import RATE_HZ
 from studio import Studio

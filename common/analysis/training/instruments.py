@@ -9,7 +9,6 @@ from xml.etree import ElementTree
 import numpy as np
 import soundfile
 from scipy import signal
-
 from score import Floats, Random, pick
 
 RATE_HZ = 22050

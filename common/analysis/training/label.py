@@ -1,15 +1,14 @@
 """Labels real music with a trained network, wherever the result can be trusted.
 
-A long exact grid is seldom found by accident, and it supplies the beats that the network missed, which is what
-the next round learns from. Hearing the song at other speeds exposes a guess at the tempo or the downbeat.
+A long exact grid is seldom found by accident, and it supplies the beats that the network missed, which is
+what the next round learns from. Hearing the song at other speeds exposes a guess at tempo or downbeat.
 """
 
 import argparse
 from pathlib import Path
 
-import numpy as np
-
 import native
+import numpy as np
 from clips import Clip
 from examples import stretched
 from native import FRAME_RATE_HZ

@@ -13,7 +13,6 @@ from pathlib import Path
 
 import mido
 import numpy as np
-
 from composer import SCALES, Composer, Harmony
 from score import Note, Random, Score, Track, pick
 from styles import STYLES

@@ -4,7 +4,6 @@ import ctypes
 import os
 
 import numpy as np
-
 from score import Floats, Seconds
 
 BANDS = 80

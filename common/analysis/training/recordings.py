@@ -6,7 +6,6 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
-
 from clips import Clip
 from instruments import RATE_HZ
 from score import Floats, pick

@@ -4,7 +4,6 @@ import argparse
 from pathlib import Path
 
 import numpy as np
-
 from clips import Clip
 from composer import compose
 from midi_scores import Accompanist, GrooveDrummers, excerpt, written_scores

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
-Seconds = NDArray[np.float64]
-Random = np.random.Generator
+Floats: TypeAlias = NDArray[np.float32]
+Seconds: TypeAlias = NDArray[np.float64]
+Random: TypeAlias = np.random.Generator
 Voice = Literal["drums", "sampled", "distorted", "synth", "singer"]
 T = TypeVar("T")
 

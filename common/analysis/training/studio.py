@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from scipy import signal
-
 from instruments import RATE_HZ, DrumSampler, Played, SoundFont, filtered, sing, synthesise
+from scipy import signal
 from score import Clock, Floats, Random, Score, Seconds, Track, pick
 
 

@@ -6,13 +6,12 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from torch import Tensor
-from torch.nn import functional
-
 from clips import load_folder
 from examples import Example, Examples
 from network import Network, export, load
 from score import pick
+from torch import Tensor
+from torch.nn import functional
 
 CLIPS_A_STEP = 8
 REPORT_STEPS = 250
