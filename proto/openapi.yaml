@@ -94,8 +94,9 @@ paths:
       tags: [Tracks]
       summary: Upload a song
       description: >-
-        The body is the file itself, under any Content-Type. It is analysed before the answer, so
-        its timeline is ready at once. The same bytes give the same id. Uploads are kept until deleted.
+        The body is the file itself, under any Content-Type; a multipart form is refused. It is analysed
+        before the answer, so its timeline is ready at once. The same bytes give the same id. Uploads
+        are kept until deleted.
       parameters:
         - name: name
           in: query

@@ -1,6 +1,7 @@
 #include "server/http/fields.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -64,11 +65,13 @@ bool field_accepts_gzip(const char *value)
     return strcspn(next, "123456789") < length;
 }
 
-const char *field_bearer_token(const char *value)
+bool field_bearer_token(const char *value, char *token, size_t size)
 {
     static const char scheme[] = "Bearer ";
-    return value && strncasecmp(value, scheme, strlen(scheme)) == 0 ? skip_spaces(value + strlen(scheme))
-                                                                    : NULL;
+    if (!value || strncasecmp(value, scheme, strlen(scheme)) != 0) return false;
+    const char *start = skip_spaces(value + strlen(scheme));
+    snprintf(token, size, "%.*s", (int)strcspn(start, " \t\r"), start);
+    return *token != '\0';
 }
 
 int64_t field_length(const char *value)

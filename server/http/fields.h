@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #define RANGE_OPEN INT64_C(-1)
@@ -19,7 +20,7 @@ bool range_resolve(ByteRange *range, int64_t size);
 /* Whether If-None-Match lists the tag, given without its quotes. */
 bool field_lists_etag(const char *value, const char *tag);
 bool field_accepts_gzip(const char *value);
-/* Points into an Authorization value, or NULL. */
-const char *field_bearer_token(const char *value);
+/* Copies the token of an Authorization value, cut to fit. False if it has none. */
+bool field_bearer_token(const char *value, char *token, size_t size);
 /* A Content-Length, or -1. */
 int64_t field_length(const char *value);

@@ -5,6 +5,7 @@
 
 #include "server/http/request.h"
 #include "server/http/server.h"
+#include "server/http/strangers.h"
 
 typedef struct {
     const char *name;
@@ -13,6 +14,7 @@ typedef struct {
 
 struct Request {
     struct MHD_Connection *connection;
+    Strangers *strangers;
     unsigned timeout_s;
     const char *method, *path;
     int64_t started_us;

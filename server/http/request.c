@@ -107,8 +107,9 @@ void request_label(Request *request, const char *route, const char *track_id)
     text_copy(request->summary.track_id, sizeof request->summary.track_id, track_id);
 }
 
-void request_label_caller(Request *request, const char *name)
+void request_know_caller(Request *request, const char *name)
 {
+    strangers_trust(request->strangers, request_socket(request));
     text_copy(request->summary.caller, sizeof request->summary.caller, name);
 }
 

@@ -41,7 +41,8 @@ void request_receive(Request *request, const BodyReceiver *receiver);
 
 /* For the log and the metrics. The route is static, and the others are copied. */
 void request_label(Request *request, const char *route, const char *track_id);
-void request_label_caller(Request *request, const char *name);
+/* The same for whoever has shown a token, whose connection then never makes way for another. */
+void request_know_caller(Request *request, const char *name);
 
 /* Headers are added first. Then exactly one of the calls below is the reply. */
 void reply_header(Request *request, const char *name, const char *format, ...)

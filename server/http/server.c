@@ -16,6 +16,7 @@ struct HttpServer {
     HttpOpts opts;
     struct MHD_Daemon *daemon;
     atomic_int open_requests;
+    Strangers strangers;
 };
 
 static Request *begin_request(HttpServer *server, struct MHD_Connection *connection, const char *method,
@@ -23,6 +24,7 @@ static Request *begin_request(HttpServer *server, struct MHD_Connection *connect
 {
     Request *request = NEW(Request);
     request->connection = connection;
+    request->strangers = &server->strangers;
     request->timeout_s = (unsigned)server->opts.timeout_s;
     request->method = request->summary.method = method;
     request->path = path;
@@ -113,10 +115,20 @@ static void on_completed(void *context, struct MHD_Connection *connection, void 
     if (unread_fd >= 0) linger(unread_fd);
 }
 
+static void on_connection(void *context, struct MHD_Connection *connection, void **state,
+                          enum MHD_ConnectionNotificationCode change)
+{
+    (void)state;
+    HttpServer *server = context;
+    int fd = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    (change == MHD_CONNECTION_NOTIFY_STARTED ? strangers_arrive : strangers_leave)(&server->strangers, fd);
+}
+
 HttpServer *http_start(const HttpOpts *opts, Error *err)
 {
     HttpServer *server = NEW(HttpServer);
     server->opts = *opts;
+    strangers_init(&server->strangers, opts->max_connections);
     struct MHD_OptionItem options[] = {
         {MHD_OPTION_LISTEN_SOCKET, opts->listen_fd, NULL},
         {MHD_OPTION_CONNECTION_LIMIT, opts->max_connections, NULL},
@@ -125,6 +137,7 @@ HttpServer *http_start(const HttpOpts *opts, Error *err)
         {MHD_OPTION_THREAD_STACK_SIZE, THREAD_STACK_BYTES, NULL},
         {MHD_OPTION_SIGPIPE_HANDLED_BY_APP, 1, NULL},
         {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)on_completed, server},
+        {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)on_connection, server},
         {opts->use_tls ? MHD_OPTION_HTTPS_CERT_CALLBACK : MHD_OPTION_END, 0, (void *)tls_give_certificate},
         {MHD_OPTION_HTTPS_PRIORITIES, 0, TLS_PRIORITIES},
         {MHD_OPTION_END, 0, NULL},
@@ -145,5 +158,6 @@ void http_stop(HttpServer *server)
          server->open_requests > 0 && clock_now_us() < end_us;)
         clock_sleep_us(5 * US_PER_MS);
     MHD_stop_daemon(server->daemon);
+    strangers_release(&server->strangers);
     free(server);
 }

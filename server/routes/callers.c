@@ -163,6 +163,9 @@ bool callers_admit(Callers *callers, const char *token, Caller *out, Error *err)
     if (!token)
         return error_set(err, ERROR_UNAUTHORIZED,
                          "no token was sent; add the header Authorization: Bearer TOKEN");
+    if (strstr(token, "token="))
+        return error_set(err, ERROR_UNAUTHORIZED,
+                         "that is a whole address; the token is the part between #token= and &");
     int64_t changed_us = change_time_us(callers->tokens_path);
     pthread_mutex_lock(&callers->lock);
     follow_folder(callers, changed_us);

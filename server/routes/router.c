@@ -74,6 +74,8 @@ static const Route *find_route(Call *call)
                  text_equal(route->method, "GET") ? ", HEAD" : "");
     }
     Error err = {ERROR_NOT_FOUND, "there is no such call; /v1/openapi.json lists them"};
+    if (text_ends_with(path, "/") || strstr(path, "//"))
+        error_fill(&err, err.code, "the path has a slash too many or a part left empty, so %s", err.msg);
     if (*allowed) {
         error_fill(&err, ERROR_INVALID, "this call takes %s", allowed);
         reply_header(call->request, "Allow", "%s", allowed);
@@ -85,9 +87,10 @@ static const Route *find_route(Call *call)
 static bool check_caller(Call *call, const Route *route, Error *err)
 {
     if (route->access == FOR_ANYONE) return true;
-    const char *token = field_bearer_token(request_header(call->request, "Authorization"));
-    bool admitted = callers_admit(call->api->callers, token, &call->caller, err);
-    request_label_caller(call->request, call->caller.name);
+    char token[sizeof call->api->settings->server.player_tokens];
+    bool has_token = field_bearer_token(request_header(call->request, "Authorization"), token, sizeof token);
+    bool admitted = callers_admit(call->api->callers, has_token ? token : NULL, &call->caller, err);
+    if (*call->caller.name) request_know_caller(call->request, call->caller.name);
     if (call->caller.retry_after_s)
         reply_header(call->request, "Retry-After", "%d", call->caller.retry_after_s);
     return admitted &&

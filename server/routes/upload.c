@@ -10,11 +10,18 @@ typedef struct {
     Call call;
     Priority priority;
     Song *song;
+    bool may_be_form; /* until the first byte has come */
 } Upload;
 
 static bool write_body(void *context, const void *bytes, size_t size, Error *err)
 {
     Upload *upload = context;
+    /* A decoder would skip the form's wrapping of an MP3, which then had another id each time. */
+    if (upload->may_be_form && *(const char *)bytes == '-')
+        return error_set(
+            err, ERROR_INVALID,
+            "the body must be the file itself and not a form; with curl, use --data-binary @FILE");
+    upload->may_be_form = false;
     return song_append(upload->song, bytes, size, err);
 }
 
@@ -73,8 +80,10 @@ bool route_upload(const Call *call, Error *err)
     if (!sources_enabled(api->sources, SOURCE_UPLOAD))
         return error_set(err, ERROR_FORBIDDEN,
                          "this server takes no uploads: upload is not among its sources");
+    const char *media_type = request_header(call->request, "Content-Type");
     Upload *upload = NEW(Upload);
-    *upload = (Upload){*call, priority, song_new(api->store, api->settings->server.audio_mb * MEGABYTE)};
+    *upload = (Upload){*call, priority, song_new(api->store, api->settings->server.audio_mb * MEGABYTE),
+                       .may_be_form = media_type && strcasestr(media_type, "multipart/")};
     int64_t size = field_length(request_header(call->request, "Content-Length"));
     if (size >= 0 &&
         (!song_expect(upload->song, size, err) || !store_has_room_for_upload(api->store, size, err))) {

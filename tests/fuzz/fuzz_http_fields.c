@@ -16,8 +16,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     if (field_lists_etag(value, "abc") && !strstr(value, "\"abc\"") && !strchr(value, '*')) abort();
     if (field_accepts_gzip(value) && !strcasestr(value, "gzip")) abort();
-    const char *token = field_bearer_token(value);
-    if (token && token > value + strlen(value)) abort();
+    char token[16];
+    if (field_bearer_token(value, token, sizeof token) && !strstr(value, token)) abort();
     if (field_length(value) < -1) abort();
     free(value);
     return 0;
