@@ -2,6 +2,8 @@
 #pragma once
 
 #define DAEMON_SETTINGS_NAME "tactusd.ini"
+/* By this path a child is the same program even after an upgrade has replaced the file. */
+#define OWN_PROGRAM "/proc/self/exe"
 
 int command_serve(int argc, char **argv);
 int command_analyze(int argc, char **argv);

@@ -3,6 +3,7 @@
 
 #include "common/base/options.h"
 #include "server/commands/commands.h"
+#include "server/commands/folder_command.h"
 #include "server/sources/sources.h"
 #include "server/sources/tools.h"
 #include "server/store/folder.h"
@@ -50,7 +51,7 @@ int command_doctor(int argc, char **argv)
     static Settings settings;
     ArgumentList libraries = {0};
     const Option options[] = {
-        {"data", "DIR", "The server's folder", .setting = "data"},
+        DATA_OPTION,
         {"library", "DIR", "A music folder, as given to serve; may be repeated", .list = &libraries},
         {0},
     };
@@ -68,7 +69,8 @@ int command_doctor(int argc, char **argv)
                         .library_dirs = libraries.items,
                         .library_dir_count = libraries.count,
                         .check_only = true};
-    Sources *sources = parsed ? sources_open(&opts, &err) : NULL;
+    /* What root can read, the server may not; and what root writes, the server could not remove. */
+    Sources *sources = parsed && folder_become_owner(folder, &err) ? sources_open(&opts, &err) : NULL;
     int status = sources ? !check_all(sources, &opts) : error_report(&err);
     sources_close(sources);
     free(folder);

@@ -2,7 +2,8 @@
  *
  * Each game starts `serve --private` and holds its stdin open. Every such process holds the games' lock,
  * shared, for its game; the first also serves, and ends when it can have that lock alone. The kernel closes
- * a killed game's pipe, so nothing is left behind. */
+ * a killed game's pipe, so nothing is left behind. The library is the folders of all the games that are
+ * running. */
 #include <malloc.h>
 #include <poll.h>
 #include <signal.h>
@@ -14,10 +15,13 @@
 
 #include "common/base/files.h"
 #include "common/base/log.h"
+#include "common/base/text.h"
 #include "server/commands/commands.h"
 #include "server/commands/daemon.h"
 #include "server/commands/folder_command.h"
+#include "server/sources/library.h"
 #include "server/store/folder.h"
+#include "server/store/games.h"
 #include "server/store/tokens.h"
 
 #define SERVING_LOCK "serving.lock"
@@ -31,7 +35,7 @@ typedef struct {
     ArgumentList libraries;
     bool is_private;
     char *folder;
-    int signal_fd, games_fd, serving_fd;
+    int signal_fd, games_fd, libraries_fd, serving_fd;
     unsigned upkeeps;
     Daemon *daemon; /* NULL if another game's process serves */
 } Serve;
@@ -68,13 +72,21 @@ static bool tell_game(const char *folder, Error *err)
     return ok;
 }
 
+static bool join_games(Serve *serve, Error *err)
+{
+    TextList roots = {0};
+    bool ok = library_add_roots(&roots, serve->libraries.items, serve->libraries.count, err);
+    serve->games_fd = ok ? folder_lock(serve->folder, GAMES_LOCK, LOCK_SH, err) : -1;
+    serve->libraries_fd = serve->games_fd >= 0 ? games_add_libraries(serve->folder, &roots, err) : -1;
+    text_list_release(&roots);
+    LIST_RELEASE(&serve->libraries); /* they are this game's, and not the server's own */
+    return serve->libraries_fd >= 0;
+}
+
 static bool start(Serve *serve, Error *err)
 {
     if (!files_make_folder(serve->folder, err)) return false;
-    if (serve->is_private) {
-        serve->games_fd = folder_lock(serve->folder, GAMES_LOCK, LOCK_SH, err);
-        if (serve->games_fd < 0) return false;
-    }
+    if (serve->is_private && !join_games(serve, err)) return false;
     /* Held until the address is written, so a second game never reads it too early. */
     int starting_fd = folder_lock(serve->folder, STARTING_LOCK, LOCK_EX, err);
     if (starting_fd < 0) return false;
@@ -120,7 +132,10 @@ static void run(Serve *serve)
     for (;;) {
         int ready = poll(watched, 2, UPKEEP_MS);
         if (ready > 0 && signals->revents && should_stop(serve)) return;
-        if (ready > 0 && game->revents && has_closed(game->fd)) game->fd = -1;
+        if (ready > 0 && game->revents && has_closed(game->fd)) {
+            game->fd = -1;
+            close(serve->libraries_fd);
+        }
         bool game_has_ended = serve->is_private && game->fd < 0;
         if (game_has_ended && (!serve->daemon || flock(serve->games_fd, LOCK_EX | LOCK_NB) == 0)) return;
         if (ready == 0 && serve->daemon) keep_up(serve);

@@ -6,6 +6,7 @@
 #include "common/base/options.h"
 #include "common/base/text.h"
 #include "server/commands/commands.h"
+#include "server/commands/folder_command.h"
 #include "server/sources/tools.h"
 #include "server/store/folder.h"
 
@@ -55,7 +56,7 @@ int command_ytdlp(int argc, char **argv)
 {
     static Settings settings;
     ArgumentList operands = {0};
-    const Option options[] = {{"data", "DIR", "The server's folder", .setting = "data"}, {0}};
+    const Option options[] = {DATA_OPTION, {0}};
     const CommandLine command = {
         .usage = "tactusd ytdlp [status|install|update] [OPTION]...",
         .about = "Shows which yt-dlp and Deno the youtube source runs. `install` and `update` both put the\n"

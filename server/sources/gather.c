@@ -71,6 +71,7 @@ int64_t gather_deadline_us(double wait_s)
 
 static void ask_library(const OpenSource *library, const Question *question, Gathered *out)
 {
+    library_follow_games(library->self);
     out->outcome.pending[SOURCE_LIBRARY] =
         !indexer_await(library_indexer(library->self), question->deadline_us, question->cancel);
     Error *failure = &out->outcome.errors[SOURCE_LIBRARY];
@@ -87,15 +88,11 @@ static bool has_id(const Track *tracks, size_t count, const char *id)
     return false;
 }
 
-/* A library file that was moved or touched has a new id, and the store may still hold the old one. */
-static bool is_outdated_copy(const Track *stored, const TrackList *library)
+/* The store may still hold a library file that has since been deleted, or has a new id for being changed. */
+static bool is_outdated_copy(const Sources *sources, const Track *stored)
 {
-    if (stored->source != SOURCE_LIBRARY || has_id(library->items, library->count, stored->id)) return false;
-    LIST_EACH(track, library)
-        if (text_equal(track->title, stored->title) && text_equal(track->artist, stored->artist) &&
-            fabs(track->duration_s - stored->duration_s) < 1)
-            return true;
-    return false;
+    void *library = sources->open[SOURCE_LIBRARY].self;
+    return stored->source == SOURCE_LIBRARY && library && library_has_lost(library, stored->id);
 }
 
 static void ask_store(Sources *sources, Selection selection, const Question *question, Gathered *out)
@@ -107,7 +104,7 @@ static void ask_store(Sources *sources, Selection selection, const Question *que
     size_t kept = 0;
     LIST_EACH(track, &page->tracks) {
         track->cached = true;
-        if (!is_outdated_copy(track, &out->pages[SOURCE_LIBRARY].tracks)) page->tracks.items[kept++] = *track;
+        if (!is_outdated_copy(sources, track)) page->tracks.items[kept++] = *track;
     }
     page->tracks.count = kept;
 }

@@ -10,14 +10,17 @@
 #include "server/sources/index.h"
 #include "server/sources/scan.h"
 #include "server/sources/watchdog.h"
+#include "server/sources/words.h"
 
 static const int64_t short_scan_us = 10 * US_PER_SECOND, settle_us = 200 * US_PER_MS,
                      retry_us = 30 * US_PER_SECOND;
 
 struct Indexer {
     char *path;
-    int64_t started_us, rescan_us;
+    int64_t rescan_us;
+    _Atomic int64_t started_us; /* with these roots */
     Cancel stopping;
+    Cancel interrupted; /* by stopping, or by other roots; raised and lowered under the lock */
     pthread_t thread;
     bool has_thread;
     Scanner scanner; /* the thread's, with the connection that writes */
@@ -25,6 +28,7 @@ struct Indexer {
     atomic_llong skipped;
 
     pthread_mutex_t lock; /* over the rest */
+    TextList roots;
     Database *reader;
     Error failure; /* why there is no reader */
 };
@@ -72,15 +76,37 @@ static bool try_scan(Indexer *indexer, Error *err)
     return ok;
 }
 
+static void replace_texts(TextList *texts, const TextList *others)
+{
+    text_list_release(texts);
+    LIST_EACH(text, others) LIST_PUSH(texts, text_duplicate(*text));
+}
+
+static void begin_scan(Indexer *indexer)
+{
+    pthread_mutex_lock(&indexer->lock);
+    replace_texts(&indexer->scanner.roots, &indexer->roots);
+    indexer->interrupted.raised = cancel_requested(&indexer->stopping);
+    indexer->is_scanning = true;
+    pthread_mutex_unlock(&indexer->lock);
+}
+
+static void end_scan(Indexer *indexer)
+{
+    pthread_mutex_lock(&indexer->lock);
+    indexer->skipped = (long long)indexer->scanner.skipped.count;
+    indexer->is_scanning = cancel_requested(&indexer->interrupted);
+    indexer->has_scanned = !indexer->is_scanning;
+    pthread_mutex_unlock(&indexer->lock);
+}
+
 static bool scan_once(Indexer *indexer)
 {
     Error err = {0};
-    indexer->is_scanning = true;
+    begin_scan(indexer);
     bool ok = try_scan(indexer, &err) || (indexer->is_damaged && try_scan(indexer, &err));
     if (!ok) log_error("library: indexing stopped, and will be tried again: %s", err.msg);
-    indexer->skipped = (long long)indexer->scanner.skipped.count;
-    indexer->is_scanning = false;
-    indexer->has_scanned = true;
+    end_scan(indexer);
     return ok;
 }
 
@@ -88,14 +114,14 @@ static void wait_for_change(Indexer *indexer, int64_t last_scan_took_us)
 {
     int64_t began_us = clock_now_us();
     while (!folder_watch_wait(&indexer->scanner.watch, 2 * WATCHDOG_POLL_MS))
-        if (cancel_requested(&indexer->stopping) || indexer->is_damaged ||
+        if (cancel_requested(&indexer->interrupted) || indexer->is_damaged ||
             clock_now_us() > began_us + indexer->rescan_us)
             return;
 
     /* A long copy into a large library must not keep a core scanning. */
     int64_t rested_us = began_us + MIN(2 * last_scan_took_us, short_scan_us),
             settled_us = clock_now_us() + settle_us;
-    watchdog_sleep_until(MAX(rested_us, settled_us), &indexer->stopping, NULL);
+    watchdog_sleep_until(MAX(rested_us, settled_us), &indexer->interrupted, NULL);
     folder_watch_wait(&indexer->scanner.watch, 0);
 }
 
@@ -107,7 +133,7 @@ static void *keep_indexed(void *context)
         if (scan_once(indexer))
             wait_for_change(indexer, clock_now_us() - began_us);
         else
-            watchdog_sleep_until(clock_now_us() + MIN(retry_us, indexer->rescan_us), &indexer->stopping,
+            watchdog_sleep_until(clock_now_us() + MIN(retry_us, indexer->rescan_us), &indexer->interrupted,
                                  NULL);
     }
     return NULL;
@@ -119,7 +145,8 @@ Indexer *indexer_start(const char *index_path, const TextList *roots, double res
     indexer->path = text_duplicate(index_path);
     indexer->started_us = clock_now_us();
     indexer->rescan_us = (int64_t)(rescan_s * US_PER_SECOND);
-    indexer->scanner = (Scanner){.roots = roots, .watch = folder_watch_open(), .cancel = &indexer->stopping};
+    indexer->scanner = (Scanner){.watch = folder_watch_open(), .cancel = &indexer->interrupted};
+    replace_texts(&indexer->roots, roots);
     indexer->is_scanning = true;
     pthread_mutex_init(&indexer->lock, NULL);
 
@@ -138,14 +165,47 @@ Indexer *indexer_start(const char *index_path, const TextList *roots, double res
 void indexer_stop(Indexer *indexer)
 {
     if (!indexer) return;
+    pthread_mutex_lock(&indexer->lock);
     cancel_request(&indexer->stopping);
+    cancel_request(&indexer->interrupted);
+    pthread_mutex_unlock(&indexer->lock);
     if (indexer->has_thread) pthread_join(indexer->thread, NULL);
     disconnect(indexer);
     folder_watch_close(&indexer->scanner.watch);
     text_list_release(&indexer->scanner.skipped);
+    text_list_release(&indexer->scanner.roots);
+    text_list_release(&indexer->roots);
     pthread_mutex_destroy(&indexer->lock);
     free(indexer->path);
     free(indexer);
+}
+
+static bool holds_all(const TextList *texts, const TextList *others)
+{
+    LIST_EACH(text, others)
+        if (!words_contain(texts, *text)) return false;
+    return true;
+}
+
+void indexer_set_roots(Indexer *indexer, const TextList *roots)
+{
+    pthread_mutex_lock(&indexer->lock);
+    if (!holds_all(&indexer->roots, roots) || !holds_all(roots, &indexer->roots)) {
+        replace_texts(&indexer->roots, roots);
+        indexer->started_us = clock_now_us();
+        indexer->has_scanned = false;
+        indexer->is_scanning = true;
+        cancel_request(&indexer->interrupted);
+    }
+    pthread_mutex_unlock(&indexer->lock);
+}
+
+bool indexer_has_roots(Indexer *indexer)
+{
+    pthread_mutex_lock(&indexer->lock);
+    bool any = indexer->roots.count > 0;
+    pthread_mutex_unlock(&indexer->lock);
+    return any;
 }
 
 Database *indexer_begin_reading(Indexer *indexer, Error *err)

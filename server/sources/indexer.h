@@ -6,10 +6,14 @@
 
 typedef struct Indexer Indexer; /* any thread may call */
 
-/* Borrows the roots. An index from a newer Tactus is refused; one that cannot be opened for now, as on a
+/* Copies the roots. An index from a newer Tactus is refused; one that cannot be opened for now, as on a
  * full disk, fails the readers until it can. The caller owns the result. */
 Indexer *indexer_start(const char *index_path, const TextList *roots, double rescan_s, Error *err);
 void indexer_stop(Indexer *indexer); /* accepts NULL */
+
+/* Copies them. If they differ from those before, the scan that follows counts as a first one. */
+void indexer_set_roots(Indexer *indexer, const TextList *roots);
+bool indexer_has_roots(Indexer *indexer);
 
 /* The index for this thread alone, or NULL. Either way, call indexer_end_reading, which passes `ok` on and
  * has the index rebuilt if *err says that it is damaged. Neither takes a NULL err. */

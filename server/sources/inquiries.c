@@ -6,6 +6,7 @@
 #include "common/base/clock.h"
 #include "common/base/maths.h"
 #include "common/base/text.h"
+#include "server/jobs/threads.h"
 #include "server/sources/watchdog.h"
 
 enum { MOST_REMEMBERED = 256, MOST_RUNNING_PER_SOURCE = 6 };
@@ -119,14 +120,6 @@ static Inquiry *find_or_start(Inquiries *inquiries, SourceKind source, const cha
     return inquiry;
 }
 
-static void wait_a_moment(Inquiries *inquiries, int64_t deadline_us)
-{
-    int64_t wait_us = MIN(deadline_us - clock_now_us(), WATCHDOG_POLL_MS * US_PER_MS),
-            until_us = clock_wall_us() + wait_us;
-    struct timespec until = {until_us / US_PER_SECOND, until_us % US_PER_SECOND * 1000};
-    pthread_cond_timedwait(&inquiries->answered, &inquiries->lock, &until);
-}
-
 /* A source that is busy with other searches is simply pending, and is asked once it has room. */
 static bool join_all(Inquiries *inquiries, const Question *question, Inquiry *joined[static SOURCE_COUNT])
 {
@@ -151,7 +144,8 @@ void inquiries_ask(Inquiries *inquiries, const Question *question, SourcePage pa
     bool all_done = false;
     while (!(all_done = join_all(inquiries, question, joined)) && clock_now_us() < question->deadline_us &&
            !cancel_requested(question->cancel))
-        wait_a_moment(inquiries, question->deadline_us);
+        condition_wait_until(&inquiries->answered, &inquiries->lock,
+                             MIN(question->deadline_us, clock_now_us() + WATCHDOG_POLL_MS * US_PER_MS));
 
     for (SourceKind source = 0; source < SOURCE_COUNT; source++) {
         Inquiry *inquiry = joined[source];

@@ -12,9 +12,11 @@
 #include "server/sources/probe.h"
 #include "server/sources/scan.h"
 #include "server/sources/sink.h"
+#include "server/store/games.h"
 
 typedef struct {
-    TextList roots;
+    TextList roots; /* the server's own, without those of games */
+    const char *data_dir;
     Indexer *indexer;
     int64_t max_audio_bytes;
 } Library;
@@ -29,6 +31,32 @@ static void add_root(TextList *roots, const char *folder)
     free(path);
 }
 
+bool library_add_roots(TextList *roots, const char *const *folders, size_t count, Error *err)
+{
+    for (size_t i = 0; i < count; i++) {
+        /* As from an unset variable. It would publish the working folder. */
+        if (!*folders[i]) return error_set(err, ERROR_USAGE, "--library is empty; name a folder");
+        add_root(roots, folders[i]);
+    }
+    return true;
+}
+
+/* False when no game is running. Either way, the caller releases the list. */
+static bool roots_with_games(const Library *library, TextList *roots)
+{
+    LIST_EACH(root, &library->roots) LIST_PUSH(roots, text_duplicate(*root));
+    return games_read_libraries(library->data_dir, roots);
+}
+
+/* Without a game they stay as they are, as in the moment when one changes its folder. */
+void library_follow_games(void *self)
+{
+    Library *library = self;
+    TextList roots = {0};
+    if (roots_with_games(library, &roots)) indexer_set_roots(library->indexer, &roots);
+    text_list_release(&roots);
+}
+
 static void library_close(void *self)
 {
     Library *library = self;
@@ -37,20 +65,28 @@ static void library_close(void *self)
     free(library);
 }
 
+static bool start_indexing(Library *library, double rescan_s, Error *err)
+{
+    TextList roots = {0};
+    roots_with_games(library, &roots);
+    char *index_path = text_format("%s/library.db", library->data_dir);
+    library->indexer = indexer_start(index_path, &roots, rescan_s, err);
+    free(index_path);
+    text_list_release(&roots);
+    return library->indexer != NULL;
+}
+
 static void *library_open(const SourcesOpts *opts, Error *err)
 {
     Library *library = NEW(Library);
+    library->data_dir = opts->data_dir;
     library->max_audio_bytes = opts->max_audio_bytes;
-    for (size_t i = 0; i < opts->library_dir_count; i++) add_root(&library->roots, opts->library_dirs[i]);
+    bool ok = library_add_roots(&library->roots, opts->library_dirs, opts->library_dir_count, err);
     TextList folders = text_split(opts->settings->library_folders, ":");
     LIST_EACH(folder, &folders) add_root(&library->roots, *folder);
     text_list_release(&folders);
-    if (opts->check_only) return library;
-
-    char *index_path = text_format("%s/library.db", opts->data_dir);
-    library->indexer = indexer_start(index_path, &library->roots, opts->settings->library_rescan_s, err);
-    free(index_path);
-    if (library->indexer) return library;
+    if (ok && (opts->check_only || start_indexing(library, opts->settings->library_rescan_s, err)))
+        return library;
     library_close(library);
     return NULL;
 }
@@ -80,6 +116,16 @@ static bool read_track(Indexer *indexer, const char *id, Track *out, Error *err)
     Error cause;
     Database *db = indexer_begin_reading(indexer, &cause);
     return end_reading(indexer, db && index_get(db, id, out, &cause), &cause, err);
+}
+
+/* A library without folders is as good as switched off, and what was cached from it is all there is. */
+bool library_has_lost(void *self, const char *id)
+{
+    Indexer *indexer = library_indexer(self);
+    Track track;
+    Error cause;
+    return indexer_has_roots(indexer) && !read_track(indexer, id, &track, &cause) &&
+           cause.code == ERROR_NOT_FOUND;
 }
 
 static bool library_describe(void *self, const char *item, Track *out, const Cancel *cancel, Error *err)

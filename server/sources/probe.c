@@ -5,23 +5,24 @@
 
 #include "common/base/files.h"
 #include "common/base/text.h"
+#include "server/commands/commands.h"
 #include "server/sources/child.h"
 #include "server/sources/reply.h"
 
 static bool probe_start(Probe *probe, Error *err)
 {
-    char *program = files_program_path();
-    const char *argv[] = {program, "_probe", NULL};
+
+    const char *argv[] = {OWN_PROGRAM, "_probe", NULL};
     Error cause;
     bool ok = process_start(
         &probe->process, &(ProcessOpts){.argv = argv, .input = STREAM_PIPE, .output = STREAM_PIPE}, &cause);
-    free(program);
+
     return ok || error_set(err, ERROR_UNAVAILABLE, "cannot start the tag reader: %s", cause.msg);
 }
 
 void probe_stop(Probe *probe)
 {
-    if (probe->process.pid) process_stop(&probe->process);
+    process_stop(&probe->process);
 }
 
 static bool read_line(int fd, ByteList *line, const Cancel *cancel, Error *err)
@@ -73,12 +74,10 @@ bool probe_tags(Probe *probe, const char *path, Track *track, const Cancel *canc
 
 bool probe_cover(const char *path, const Sink *to, const Cancel *cancel, Error *err)
 {
-    char *program = files_program_path();
-    const char *argv[] = {program, "_probe", path, NULL};
+
+    const char *argv[] = {OWN_PROGRAM, "_probe", path, NULL};
     ChildRun run = {.argv = argv, .output = to, .watchdog = {.cancel = cancel, .idle_s = PROBE_TIMEOUT_S}};
     int status = 0;
-    bool ok = child_run(&run, &status, err) &&
-              (status == 0 || error_set(err, ERROR_NOT_FOUND, "the song has no cover"));
-    free(program);
-    return ok;
+    return child_run(&run, &status, err) &&
+           (status == 0 || error_set(err, ERROR_NOT_FOUND, "the song has no cover"));
 }

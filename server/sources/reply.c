@@ -4,11 +4,34 @@
 
 static const double largest_number = 1e15;
 
+/* The code unit of a "\uXXXX", or -1. */
+static long escaped_unit(const char *at)
+{
+    char digits[5] = "";
+    if (at[0] != '\\' || at[1] != 'u') return -1;
+    memcpy(digits, at + 2, strnlen(at + 2, 4));
+    return strspn(digits, "0123456789abcdefABCDEF") == 4 ? strtol(digits, NULL, 16) : -1;
+}
+
+/* A NUL, or half of an emoji in a description that was cut to length, would cost the whole reply. */
+static void repair_escapes(char *text)
+{
+    enum { ESCAPE_BYTES = 6, HIGH_HALF = 0xD800, LOW_HALF = 0xDC00, HALF_MASK = 0xFC00 };
+    for (char *at = strchr(text, '\\'); at && at[1]; at = strchr(at + 2, '\\')) {
+        long unit = escaped_unit(at), half = unit & HALF_MASK;
+        if (half == HIGH_HALF && (escaped_unit(at + ESCAPE_BYTES) & HALF_MASK) == LOW_HALF)
+            at += ESCAPE_BYTES;
+        else if (unit == 0 || half == HIGH_HALF || half == LOW_HALF)
+            memcpy(at + 2, (char[]){'F', 'F', 'F', 'D'}, 4);
+    }
+}
+
 json_t *reply_parse(const ByteList *body, Error *err)
 {
     char *raw = text_format("%.*s", (int)body->count, body->items ? (const char *)body->items : "");
     char *text = text_valid(raw);
-    json_t *reply = json_loads(text, 0, NULL);
+    repair_escapes(text);
+    json_t *reply = json_loads(text, JSON_DECODE_INT_AS_REAL, NULL); /* or a huge integer would fail it */
     if (!json_is_object(reply)) {
         bool is_page = text[strspn(text, " \t\r\n")] == '<';
         error_fill(err, ERROR_UPSTREAM,

@@ -8,7 +8,7 @@
 
 enum { REPLY_MOST_BYTES = 16 << 20 };
 
-/* A JSON object, which the caller releases, or NULL. Bytes that are not UTF-8 are repaired. */
+/* A JSON object, which the caller releases, or NULL. Text that is not Unicode is repaired. */
 json_t *reply_parse(const ByteList *body, Error *err);
 
 /* These accept NULL objects. Text is borrowed: a string or the first of an array of them, else "". */

@@ -22,7 +22,8 @@ typedef struct {
     int64_t began_us;
     const char *root;
     dev_t root_device;
-    size_t root_files, changes;
+    bool *has_files; /* for each root */
+    size_t changes;
     LIST(int64_t) present; /* keys in `files` */
     TextList skipped;
 } Scan;
@@ -128,10 +129,18 @@ static bool add_file(Scan *scan, const char *path, const char *stamp, bool on_ot
     return true;
 }
 
+/* Roots may overlap, and the walk meets each file under one of them only. */
+static void credit_roots(Scan *scan, const char *path)
+{
+    const TextList *roots = &scan->scanner->roots;
+    for (size_t i = 0; i < roots->count; i++)
+        scan->has_files[i] |= text_starts_with(path, roots->items[i]) && path[strlen(roots->items[i])] == '/';
+}
+
 static bool on_file(void *context, const char *path, const struct stat *status)
 {
     Scan *scan = context;
-    scan->root_files++;
+    credit_roots(scan, path);
     char stamp[SCAN_STAMP_SIZE];
     scan_stamp(status, stamp);
     Rows rows = DATABASE_QUERY(scan->db, "SELECT key, stamp = ?, id = '' FROM files WHERE path = ?",
@@ -182,14 +191,17 @@ static bool walk_roots(Scan *scan)
 {
     bool ok = true;
     FolderWalk walk = {scan, on_folder, on_empty, on_file, on_unreadable, scan->scanner->cancel, NULL};
-    LIST_EACH(root, scan->scanner->roots) {
+    const TextList *roots = &scan->scanner->roots;
+    scan->has_files = NEW_ARRAY(bool, roots->count + 1);
+    LIST_EACH(root, roots) {
         struct stat status;
         scan->root = *root;
         scan->root_device = stat(*root, &status) == 0 ? status.st_dev : 0;
-        scan->root_files = 0;
         ok = ok && folder_walk(&walk, *root);
-        if (scan->root_files == 0) keep_files_under(scan, *root, false);
     }
+    for (size_t i = 0; i < roots->count; i++)
+        if (!scan->has_files[i]) keep_files_under(scan, roots->items[i], false);
+    free(scan->has_files);
     folder_walk_release(&walk);
     return ok;
 }

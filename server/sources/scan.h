@@ -12,8 +12,8 @@ enum { SCAN_STAMP_SIZE = 64 };
 /* Lasts from scan to scan, on one thread. */
 typedef struct {
     Database *db;
-    const TextList *roots; /* absolute, without a closing slash */
-    FolderWatch watch;     /* is given every folder met */
+    TextList roots;    /* absolute, without a closing slash */
+    FolderWatch watch; /* is given every folder met */
     const Cancel *cancel;
     TextList skipped; /* by the last scan, sorted; the log names each once */
     bool has_run;

@@ -92,6 +92,12 @@ static const OpenSource *source_of(const Sources *sources, const char *id, Track
     return NULL;
 }
 
+bool sources_may_have(const Sources *sources, const char *id, Error *err)
+{
+    TrackId parsed;
+    return source_of(sources, id, &parsed, err) != NULL;
+}
+
 bool sources_describe(Sources *sources, const char *id, Track *out, const Cancel *cancel, Error *err)
 {
     TrackId parsed;

@@ -18,6 +18,9 @@ void sources_close(Sources *sources); /* accepts NULL */
 
 bool sources_enabled(const Sources *sources, SourceKind source);
 
+/* False for an id that no enabled source could fetch. Asks none of them. */
+bool sources_may_have(const Sources *sources, const char *id, Error *err);
+
 /* These three may block on the network, with a watchdog. A recent hit is described from memory.
  * Uploads live only in the store, so here they are ERROR_NOT_FOUND. cancel may be NULL. */
 bool sources_describe(Sources *sources, const char *id, Track *out, const Cancel *cancel, Error *err);

@@ -153,6 +153,8 @@ static json_t *ask(Subsonic *subsonic, Call call, const Cancel *cancel, Error *e
         char *path = path_of(subsonic->settings, dialect, call);
         json_t *reply = upstream_get_json(subsonic->upstream, path, cancel, err);
         free(path);
+        /* A server says "no such song" with status 200, so a 404 is about the URL. */
+        if (!reply && err && err->code == ERROR_NOT_FOUND) report_refusal(NULL, err);
         if (!reply) return NULL;
         json_t *response = json_incref(json_object_get(reply, "subsonic-response"));
         json_decref(reply);
@@ -185,8 +187,8 @@ bool subsonic_read_song(const json_t *entry, Track *out)
 {
     const json_t *id = json_object_get(entry, "id");
     char number[32];
-    snprintf(number, sizeof number, "%" JSON_INTEGER_FORMAT, json_integer_value(id));
-    if (!track_init(out, SOURCE_SUBSONIC, json_is_integer(id) ? number : reply_text(entry, "id")) ||
+    snprintf(number, sizeof number, "%.0f", json_number_value(id));
+    if (!track_init(out, SOURCE_SUBSONIC, json_is_number(id) ? number : reply_text(entry, "id")) ||
         reply_flag(entry, "isDir") || reply_flag(entry, "isVideo"))
         return false;
     track_set_text(out->title, reply_text(entry, "title"));

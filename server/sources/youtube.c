@@ -21,6 +21,7 @@ typedef struct {
 
 static void *youtube_open(const SourcesOpts *opts, Error *err)
 {
+    if (!opts->check_only) ytdlp_remove_leftovers(opts);
     Upstream *covers = upstream_new(
         &(UpstreamOpts){opts->settings, opts->settings->youtube_cover_url, .setting = "youtube.cover_url"},
         err);

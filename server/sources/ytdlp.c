@@ -1,6 +1,7 @@
 #include "server/sources/ytdlp.h"
 
 #include "common/base/files.h"
+#include "common/base/hash.h"
 #include "common/base/maths.h"
 #include "common/base/text.h"
 #include "server/sources/child.h"
@@ -10,7 +11,10 @@
 
 #define UPDATE_ADVICE "update it with `tactusd ytdlp install`"
 
-enum { EXIT_FILTERED = 101 };
+#define SCRATCH_PATH "%s/tools/scratch"
+#define COOKIES_PATH "%s/cookies.txt"
+
+enum { EXIT_FILTERED = 101, LARGEST_COOKIES_BYTES = 64 << 20 };
 /* yt-dlp takes time to start, and may wait on purpose before the first byte. */
 static const double start_allowance_s = 30;
 
@@ -95,14 +99,7 @@ static void add_option(TextList *argv, const char *name, const char *value)
     LIST_PUSH(argv, text_format("%s=%s", name, value));
 }
 
-static void add_path_option(TextList *argv, const char *name, const char *path)
-{
-    char *expanded = files_expand_home(path);
-    if (*path) add_option(argv, name, expanded);
-    free(expanded);
-}
-
-static TextList command_line(const SourcesOpts *opts, const YtdlpRun *run)
+static TextList command_line(const SourcesOpts *opts, const YtdlpRun *run, const char *scratch)
 {
     static const char *const always[] = {"--ignore-config", "--no-update", "--color=never",
                                          "--no-playlist",   "--quiet",     "--extractor-retries=1"};
@@ -121,8 +118,10 @@ static TextList command_line(const SourcesOpts *opts, const YtdlpRun *run)
     LIST_PUSH(&argv, text_format("--socket-timeout=%g", 2 * settings->idle_timeout_s));
     LIST_PUSH(&argv, text_format("--cache-dir=%s/tools/cache", opts->data_dir));
     add_option(&argv, "--use-extractors", settings->ytdlp_extractors);
-    add_path_option(&argv, "--plugin-dirs", settings->ytdlp_plugins);
-    add_path_option(&argv, "--cookies", settings->ytdlp_cookies);
+    char *plugins = files_expand_home(settings->ytdlp_plugins);
+    if (*plugins) add_option(&argv, "--plugin-dirs", plugins);
+    free(plugins);
+    if (*settings->ytdlp_cookies) LIST_PUSH(&argv, text_format("--cookies=" COOKIES_PATH, scratch));
     if (!*settings->proxy) add_option(&argv, "--proxy", "");
     for (const char *const *option = run->options; *option; option++)
         LIST_PUSH(&argv, text_duplicate(*option));
@@ -133,11 +132,12 @@ static TextList command_line(const SourcesOpts *opts, const YtdlpRun *run)
 }
 
 /* Our Deno is found through PATH. The proxy may hold a password, so it stays off the command line. */
-static TextList environment(const SourcesOpts *opts)
+static TextList environment(const SourcesOpts *opts, const char *scratch)
 {
     const char *path = getenv("PATH");
     TextList variables = {0};
     LIST_PUSH(&variables, text_format("PATH=%s/tools:%s", opts->data_dir, path ? path : "/usr/bin:/bin"));
+    LIST_PUSH(&variables, text_format("TMPDIR=%s", scratch));
     LIST_PUSH(&variables, text_format("http_proxy=%s", opts->settings->proxy));
     LIST_PUSH(&variables, text_format("https_proxy=%s", opts->settings->proxy));
     LIST_PUSH(&variables, NULL);
@@ -161,11 +161,11 @@ static bool judge(const Running *running, int status, Error *err)
     return is_whole || error_set(err, ERROR_TRUNCATED, "the download was cut short");
 }
 
-bool ytdlp_run(const SourcesOpts *opts, const YtdlpRun *run, Error *err)
+static bool run_in(const char *scratch, const SourcesOpts *opts, const YtdlpRun *run, Error *err)
 {
     const SourcesSettings *settings = opts->settings;
     Running running = {.run = run, .most_bytes = run->is_download ? opts->max_audio_bytes : 0};
-    TextList argv = command_line(opts, run), variables = environment(opts);
+    TextList argv = command_line(opts, run, scratch), variables = environment(opts, scratch);
     ChildRun child = {
         .argv = (const char *const *)argv.items,
         .variables = (const char *const *)variables.items,
@@ -187,4 +187,39 @@ bool ytdlp_run(const SourcesOpts *opts, const YtdlpRun *run, Error *err)
     if (cause.code == ERROR_TOOL_MISSING)
         return error_set(err, cause.code, "yt-dlp is not installed; `tactusd ytdlp install` installs it");
     return error_set(err, cause.code, "%s", cause.msg);
+}
+
+/* yt-dlp rewrites its cookie file, which fails on a read-only mount, and spoils it when two do so at once. */
+static bool copy_cookies(const char *setting, const char *scratch, Error *err)
+{
+    char *from = files_expand_home(setting), *to = text_format(COOKIES_PATH, scratch);
+    size_t size = 0;
+    Error cause;
+    char *cookies = files_read(from, LARGEST_COOKIES_BYTES, &size, &cause);
+    bool ok = cookies && files_write_atomic(to, cookies, size, 0600, &cause);
+    free(cookies);
+    free(to);
+    free(from);
+    return ok || error_set(err, ERROR_UNAVAILABLE, "youtube.cookies: %s", cause.msg);
+}
+
+/* The official release unpacks itself into TMPDIR on each run, and leaves all of that there when killed. */
+bool ytdlp_run(const SourcesOpts *opts, const YtdlpRun *run, Error *err)
+{
+    char name[17];
+    hash_random_hex(name, sizeof name);
+    char *scratch = text_format(SCRATCH_PATH "/%s", opts->data_dir, name);
+    const char *cookies = opts->settings->ytdlp_cookies;
+    bool ok = files_make_folder(scratch, err) && (!*cookies || copy_cookies(cookies, scratch, err)) &&
+              run_in(scratch, opts, run, err);
+    files_remove_tree(scratch, NULL);
+    free(scratch);
+    return ok;
+}
+
+void ytdlp_remove_leftovers(const SourcesOpts *opts)
+{
+    char *all = text_format(SCRATCH_PATH, opts->data_dir);
+    files_remove_tree(all, NULL);
+    free(all);
 }

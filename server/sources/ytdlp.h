@@ -13,6 +13,8 @@ typedef struct {
 
 /* ERROR_TOOL_MISSING when there is no yt-dlp. */
 bool ytdlp_run(const SourcesOpts *opts, const YtdlpRun *run, Error *err);
+/* Of runs whose server was killed. Only while none is running. */
+void ytdlp_remove_leftovers(const SourcesOpts *opts);
 
 /* What a run has said on stderr so far. Zeroed at first. */
 typedef struct {

@@ -32,6 +32,17 @@ static void lengths_come_in_every_form(void **state)
     json_decref(reply);
 }
 
+static void one_odd_value_does_not_cost_the_reply(void **state)
+{
+    (void)state;
+    json_t *reply = parse(
+        "{'a':'\\ud83c\\udfb5 \\ud83c', 'b':'\\udfb5\\u0000', 'c':'\\\\ud83c', 'd':100000000000000000000}");
+    assert_string_equal(reply_text(reply, "a"), "\U0001F3B5 \uFFFD");
+    assert_string_equal(reply_text(reply, "b"), "\uFFFD\uFFFD");
+    assert_string_equal(reply_text(reply, "c"), "\\ud83c");
+    json_decref(reply);
+}
+
 static void an_archive_item_gives_each_song_once_in_its_smallest_good_format(void **state)
 {
     (void)state;
@@ -113,6 +124,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lengths_come_in_every_form),
+        cmocka_unit_test(one_odd_value_does_not_cost_the_reply),
         cmocka_unit_test(an_archive_item_gives_each_song_once_in_its_smallest_good_format),
         cmocka_unit_test(entries_need_only_an_id),
         cmocka_unit_test(the_errors_of_ytdlp_are_explained_or_passed_on),
