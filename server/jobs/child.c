@@ -8,9 +8,16 @@
 #include <unistd.h>
 
 #include "common/base/clock.h"
+#include "common/base/maths.h"
 #include "common/base/text.h"
+#include "server/commands/commands.h"
 
 enum { CANCEL_CHECK_MS = 100, LARGEST_RESULT_BYTES = 512 << 20 };
+
+typedef struct {
+    int64_t size;
+    uint8_t bytes[WORK_PIECE_BYTES];
+} Piece;
 
 typedef struct {
     Children *children;
@@ -18,6 +25,8 @@ typedef struct {
     Process process;
     bool is_computing;
     bool is_hung;
+    int64_t piece_offset;
+    Piece *piece;
 } Run;
 
 void children_init(Children *children, const ServerSettings *settings, int computing_places)
@@ -35,8 +44,7 @@ void children_release(Children *children)
 
 static bool start_child(Process *process, Error *err)
 {
-    /* By this path the child is the same program even after an upgrade has replaced the file. */
-    static const char *const argv[] = {"/proc/self/exe", "_worker", NULL};
+    static const char *const argv[] = {OWN_PROGRAM, "_worker", NULL};
     ProcessOpts opts = {.argv = argv, .input = STREAM_PIPE, .output = STREAM_PIPE, .errors = STREAM_INHERIT};
     if (!process_start(process, &opts, err)) return error_set(err, ERROR_INTERNAL, "%s", err->msg);
     fcntl(process->input_fd, F_SETFL, O_NONBLOCK);
@@ -96,23 +104,34 @@ static void stop_computing(Run *run)
     run->is_computing = false;
 }
 
+/* Gives the piece as many of the bytes from this offset on as have arrived, keeping those it has. */
+static bool fill_piece(Run *run, int64_t offset)
+{
+    Piece *piece = run->piece;
+    if (offset != run->piece_offset) piece->size = 0;
+    run->piece_offset = offset;
+    Progress progress = song_progress(run->song);
+    while (piece->size < MIN(progress.done_bytes - offset, WORK_PIECE_BYTES)) {
+        size_t size = (size_t)(WORK_PIECE_BYTES - piece->size);
+        if (!song_read(run->song, offset + piece->size, piece->bytes + piece->size, &size, &progress.error)) {
+            song_fail(run->song, &progress.error);
+            return false;
+        }
+        piece->size += (int64_t)size;
+    }
+    return true;
+}
+
+/* Then reads ahead while the child computes, since it nearly always asks for what follows. */
 static bool send_piece(Run *run, int64_t offset)
 {
-    struct {
-        int64_t size;
-        uint8_t bytes[WORK_PIECE_BYTES];
-    } piece;
     stop_computing(run);
-    Progress progress = song_wait(run->song, offset, INT64_MAX);
-    if (progress.stage == STAGE_FAILED) return false;
-    size_t size = offset < progress.done_bytes ? sizeof piece.bytes : 0;
-    if (size > 0 && !song_read(run->song, offset, piece.bytes, &size, &progress.error)) {
-        song_fail(run->song, &progress.error);
+    if (song_wait(run->song, offset, INT64_MAX).stage == STAGE_FAILED || !fill_piece(run, offset))
         return false;
-    }
-    piece.size = (int64_t)size;
+    int64_t size = run->piece->size;
     run->is_computing = gate_enter(&run->children->computing, song_demand(run->song));
-    return run->is_computing && transfer(run, POLLOUT, &piece, sizeof piece.size + size);
+    return run->is_computing && transfer(run, POLLOUT, run->piece, sizeof size + (size_t)size) &&
+           fill_piece(run, offset + size);
 }
 
 static bool receive_attachment(Run *run, size_t size, size_t limit, Attachment *out)
@@ -173,7 +192,9 @@ bool children_analyze(Children *children, Song *song, WorkOrder order, ChildOutp
     order.size_bytes = *progress.sha256 ? progress.total_bytes : 0;
     order.memory_mb = children->settings->child_memory_mb;
     order.cpu_s = children->settings->child_cpu_s;
+    run.piece = NEW(Piece);
     bool answered = converse(&run, &order, out);
+    free(run.piece);
     stop_computing(&run);
     process_signal(&run.process, SIGKILL);
     int status = process_wait(&run.process);

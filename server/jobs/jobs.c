@@ -147,6 +147,7 @@ static Song *find_song(Jobs *jobs, const char *id, Error *err)
 
 static Song *start_download(Jobs *jobs, const char *id, Error *err)
 {
+    if (!sources_may_have(jobs->sources, id, err)) return NULL;
     Download *download = NEW(Download);
     download->jobs = jobs;
     text_copy(download->id, sizeof download->id, id);
@@ -172,6 +173,19 @@ static Task *join_task(Jobs *jobs, const char *id, const Variant *variant)
         /* A task whose song has failed is about to end, and only a client who was promised it wants that. */
         if (!atomic_exchange(&task->is_promised, false) && cancel_requested(&song_demand(task->song)->cancel))
             continue;
+        task->references++;
+        return task;
+    }
+    return NULL;
+}
+
+/* An upload brings its own bytes, so what became of earlier work under its id is nothing to it. */
+static Task *join_adoption(Jobs *jobs, const char *id)
+{
+    LIST_EACH(listed, &jobs->tasks) {
+        Task *task = *listed;
+        bool is_alive = !task->ended_us && !cancel_requested(&song_demand(task->song)->cancel);
+        if (!is_alive || !task->adopts_upload || !text_equal(task->id, id)) continue;
         task->references++;
         return task;
     }
@@ -217,7 +231,7 @@ static Task *join_or_start(Jobs *jobs, const char *id, const Variant *variant, S
                            Priority priority, Error *err)
 {
     pthread_mutex_lock(&jobs->lock);
-    Task *task = join_task(jobs, id, variant);
+    Task *task = upload ? join_adoption(jobs, id) : join_task(jobs, id, variant);
     if (!task) task = start_task(jobs, id, variant, upload, priority, err);
     pthread_mutex_unlock(&jobs->lock);
     return task;

@@ -15,7 +15,7 @@
 #define WORK_FINISHED INT64_C(-1)
 #define COVER_TYPES "image/jpeg|image/png|image/webp"
 
-enum { WORK_PIECE_BYTES = STORE_CHUNK_BYTES, LARGEST_COVER_BYTES = 16 << 20 };
+enum { WORK_PIECE_BYTES = 4 * STORE_CHUNK_BYTES, LARGEST_COVER_BYTES = 16 << 20 };
 
 typedef struct {
     Variant variant;

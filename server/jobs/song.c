@@ -5,6 +5,9 @@
 #include "common/base/maths.h"
 #include "server/jobs/threads.h"
 
+/* Each transaction also rewrites several pages of bookkeeping, so it takes many chunks. */
+enum { TAIL_BYTES = 8 * STORE_CHUNK_BYTES };
+
 struct Song {
     atomic_int references;
     Store *store;
@@ -16,7 +19,7 @@ struct Song {
     pthread_cond_t changed;
     Progress progress;
     StoredTrack record;
-    /* Bytes from stored_bytes on wait here for their chunk to fill, and can already be read. */
+    /* Bytes from stored_bytes on wait here to be stored, and can already be read. */
     int64_t stored_bytes;
     uint8_t *tail;
 };
@@ -144,7 +147,7 @@ static bool begin(Song *song, Error *err)
     if (!store_begin_audio(song->store, &audio_id, err)) return false;
     song->hash = hash_new();
     pthread_mutex_lock(&song->lock);
-    song->tail = NEW_ARRAY(uint8_t, STORE_CHUNK_BYTES);
+    song->tail = memory_resize(NULL, TAIL_BYTES, 1);
     song->record.audio_id = audio_id;
     pthread_mutex_unlock(&song->lock);
     return true;
@@ -157,8 +160,8 @@ static size_t tail_size(const Song *song)
 
 static bool store_tail(Song *song, Error *err)
 {
-    if (!store_write_chunk(song->store, song->record.audio_id, song->stored_bytes / STORE_CHUNK_BYTES,
-                           song->tail, tail_size(song), err))
+    if (!store_write(song->store, song->record.audio_id, song->stored_bytes, song->tail, tail_size(song),
+                     err))
         return false;
     pthread_mutex_lock(&song->lock);
     song->stored_bytes = song->progress.done_bytes;
@@ -172,13 +175,13 @@ bool song_append(Song *song, const void *bytes, size_t size, Error *err)
     if (!song->tail && !begin(song, err)) return false;
     hash_add(song->hash, bytes, size);
     for (size_t taken = 0; taken < size;) {
-        size_t piece = MIN(size - taken, STORE_CHUNK_BYTES - tail_size(song));
+        size_t piece = MIN(size - taken, TAIL_BYTES - tail_size(song));
         pthread_mutex_lock(&song->lock);
         memcpy(song->tail + tail_size(song), (const uint8_t *)bytes + taken, piece);
         song->progress.done_bytes += (int64_t)piece;
         publish(song, STAGE_DOWNLOADING);
         taken += piece;
-        if (tail_size(song) == STORE_CHUNK_BYTES && !store_tail(song, err)) return false;
+        if (tail_size(song) == TAIL_BYTES && !store_tail(song, err)) return false;
     }
     return true;
 }

@@ -36,14 +36,22 @@ bool store_begin_audio(Store *store, int64_t *audio_id, Error *err)
     return store_finish(store, writer, ok, err);
 }
 
-bool store_write_chunk(Store *store, int64_t audio_id, int64_t number, const void *bytes, size_t size,
-                       Error *err)
+static bool write_chunk(Database *db, int64_t audio_id, int64_t offset, const char *bytes, size_t size,
+                        Error *err)
+{
+    return DATABASE_RUN(db, err, "INSERT INTO chunks VALUES (?, ?, ?, ?)", sql_int(audio_id),
+                        sql_int(offset / STORE_CHUNK_BYTES), sql_int(checksum_of(bytes, size)),
+                        sql_blob(bytes, size));
+}
+
+bool store_write(Store *store, int64_t audio_id, int64_t offset, const void *bytes, size_t size, Error *err)
 {
     Connection *writer = store_take_writer(store);
-    bool ok = store_make_room(store, size, err) &&
-              DATABASE_RUN(writer->db, err, "INSERT INTO chunks VALUES (?, ?, ?, ?)", sql_int(audio_id),
-                           sql_int(number), sql_int(checksum_of(bytes, size)), sql_blob(bytes, size));
-    return store_finish(store, writer, ok, err);
+    bool ok = store_make_room(store, size, err) && database_begin(writer->db, err);
+    for (size_t done = 0; ok && done < size; done += STORE_CHUNK_BYTES)
+        ok = write_chunk(writer->db, audio_id, offset + (int64_t)done, (const char *)bytes + done,
+                         MIN(size - done, STORE_CHUNK_BYTES), err);
+    return store_finish(store, writer, database_finish(writer->db, ok, err), err);
 }
 
 bool store_read(Store *store, int64_t audio_id, int64_t offset, void *buffer, size_t *size, Error *err)

@@ -60,7 +60,7 @@ static bool copy_audio(Store *store, Database *damaged, int64_t from_id, const S
         size_t size = 0;
         const void *bytes = rows_blob(&rows, 1, &size);
         hash_add(hash, bytes, size);
-        ok = store_write_chunk(store, to->audio_id, rows_int(&rows, 0), bytes, size, err);
+        ok = store_write(store, to->audio_id, rows_int(&rows, 0) * STORE_CHUNK_BYTES, bytes, size, err);
     }
     char sha256[HASH_HEX_SIZE];
     hash_finish(hash, sha256);

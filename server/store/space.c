@@ -11,7 +11,8 @@
 
 /* Deleting needs room in the journal too, so a disk is never filled to the end. */
 #define RESERVE_BYTES (2 * MEGABYTE)
-#define LONGEST_JOURNAL_BYTES (32 * MEGABYTE)
+/* Above a lossless song, so that its copy does not wait for the disk. */
+#define LONGEST_JOURNAL_BYTES (128 * MEGABYTE)
 #define SPARE_FILE_BYTES (16 * MEGABYTE)
 #define LONGEST_UPKEEP_US (500 * US_PER_MS)
 

@@ -66,10 +66,10 @@ bool store_commit(Store *store, const StoredTrack *stored, Error *err);
 bool store_set_duration(Store *store, const char *id, double duration_s, Error *err);
 bool store_forget(Store *store, const char *id, Error *err);
 
-/* New audio, held. Every chunk but the last is STORE_CHUNK_BYTES long. */
+/* New audio, held. */
 bool store_begin_audio(Store *store, int64_t *audio_id, Error *err);
-bool store_write_chunk(Store *store, int64_t audio_id, int64_t number, const void *bytes, size_t size,
-                       Error *err);
+/* In one transaction. Every write but the last is a whole number of STORE_CHUNK_BYTES long. */
+bool store_write(Store *store, int64_t audio_id, int64_t offset, const void *bytes, size_t size, Error *err);
 /* Reads from an offset that has been written, to the end of its chunk at most. *size is in and out. */
 bool store_read(Store *store, int64_t audio_id, int64_t offset, void *buffer, size_t *size, Error *err);
 
