@@ -6,10 +6,10 @@ import subprocess
 
 import pytest
 from support import contract
-from support.clicks import clicks, encode
 from support.daemon import Daemon, assert_problem
+from support.songs import clicks, encode
 
-SONG = clicks(padding_kb=50)
+SONG = clicks(padding_kb=600)  # stored in more than one write
 SHA256 = hashlib.sha256(SONG).hexdigest()
 
 
@@ -43,7 +43,7 @@ def test_an_upload_has_its_beats_and_its_bytes(daemon, track):
 
 def test_the_same_bytes_give_the_same_id_however_they_are_sent(daemon, track):
     pieces = (SONG[start : start + 50_001] for start in range(0, len(SONG), 50_001))
-    for body, media_type in ((SONG, "application/x-www-form-urlencoded"), (pieces, "text/plain")):
+    for body, media_type in ((SONG, "application/x-www-form-urlencoded"), (pieces, "multipart/form-data")):
         reply = daemon.request("POST", "/v1/tracks", data=body, headers={"Content-Type": media_type})
         assert (reply.status_code, "/v1/tracks/" + reply.json()["id"]) == (200, track)
 
@@ -202,6 +202,24 @@ def test_bad_requests_get_their_cause(daemon):
     assert_problem(daemon.get("/v1/search", params={"q": "a" * 513}), 400, "invalid", "512")
     assert_problem(daemon.get("/v1/search?limit=101"), 400, "invalid", "limit")
     assert_problem(daemon.get("/v1/lookup?artist=Ada"), 400, "invalid", "title")
+
+
+def test_common_slips_are_forgiven_or_named(daemon):
+    padded = {"Authorization": f"bearer  {daemon.player_token} "}
+    assert daemon.get("/v1/search", token="", headers=padded).status_code == 200
+    assert_problem(daemon.get("/v1/search", token=daemon.address), 401, "unauthorized", "whole address")
+    for path in ("/v1/search/", "/v1/tracks//timeline"):
+        assert_problem(daemon.get(path), 404, "not-found", "slash")
+    assert_problem(
+        daemon.request("POST", "/v1/tracks", files={"file": SONG}), 400, "invalid", "--data-binary"
+    )
+
+
+def test_asking_for_an_upload_too_early_does_not_spoil_it(daemon):
+    song = clicks(2, salt=77)
+    track_id = "upload-" + hashlib.sha256(song).hexdigest()[:32]
+    assert_problem(daemon.get(f"/v1/tracks/{track_id}/timeline?wait=0"), 404, "not-found")
+    assert daemon.upload(song)["id"] == track_id
 
 
 def test_what_is_not_audio_or_is_too_large_is_not_kept(daemon):

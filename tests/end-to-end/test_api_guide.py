@@ -5,8 +5,8 @@ import re
 import subprocess
 
 import pytest
-from support.clicks import clicks, encode
 from support.daemon import PATIENCE_S
+from support.songs import clicks, encode
 
 
 def test_the_commands_in_the_guide_work(programs, tmp_path):
@@ -27,7 +27,7 @@ def test_the_commands_in_the_guide_work(programs, tmp_path):
         timeout=PATIENCE_S,
     )
     assert run.returncode == 0, run.stderr
-    beats, _, found, timelines, progress, error = (part.splitlines() for part in run.stdout.split("====\n"))
+    beats, found, timelines, progress, error = (part.splitlines() for part in run.stdout.split("====\n"))
 
     times = [float(line.split("\t")[0]) for line in beats]
     assert len(times) >= 14 and times[-1] - times[0] == pytest.approx(0.5 * (len(times) - 1), abs=0.03)

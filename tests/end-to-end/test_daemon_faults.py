@@ -9,14 +9,10 @@ import ssl
 import subprocess
 
 import pytest
-from support.clicks import clicks
 from support.daemon import assert_problem, wait_until
+from support.songs import clicks
 
 SONG = clicks(4)
-
-
-def audio_of(daemon, track):
-    return daemon.get(f"/v1/tracks/{track['id']}/audio")
 
 
 def change_database(daemon, sql):
@@ -45,10 +41,10 @@ def test_a_full_disk_refuses_evicts_and_recovers(small_disk, archive_daemon, arc
     # Together they do not fit, though the cache's cap would allow them.
     for number in range(4):
         song = archive.add(f"Song {number}", audio=clicks(2, number, padding_kb=1300))
-        assert daemon.get(f"/v1/tracks/{song.id}/audio").content == song.audio
+        assert daemon.audio(song.id) == song.audio
         daemon.timeline(song.id)
     assert daemon.metric("tactus_cached_tracks") < 4
-    assert audio_of(daemon, kept).content == SONG
+    assert daemon.audio(kept["id"]) == SONG
     assert daemon.get_json("/v1/health")["status"] == "ok"
 
 
@@ -56,7 +52,7 @@ def test_a_write_that_fails_midway_loses_nothing(start_daemon):
     daemon = start_daemon(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2 << 20, 2 << 20)))
     kept = daemon.upload(SONG)
     assert_problem(daemon.request("POST", "/v1/tracks", data=clicks(2, padding_kb=9000)), 507, "no-space")
-    assert audio_of(daemon, kept).content == SONG
+    assert daemon.audio(kept["id"]) == SONG
     daemon.stop()
     assert change_database(daemon, "PRAGMA integrity_check") == [("ok",)]
 
@@ -75,7 +71,7 @@ def test_a_read_only_database_still_serves_and_a_newer_one_is_refused(start_daem
     daemon.start()
     assert daemon.get_json("/v1/health")["status"] == "degraded"
     assert daemon.command("health").returncode == 1
-    assert audio_of(daemon, kept).content == SONG
+    assert daemon.audio(kept["id"]) == SONG
     unstorable = f"/v1/tracks/{kept['id']}/timeline?detector=grid&wait=0"
     wait_until(lambda: daemon.get(unstorable).status_code == 200, "a timeline that cannot be stored")
     assert_problem(daemon.request("POST", "/v1/tracks", data=clicks(5)), 500, "io", "read-only")
@@ -103,7 +99,8 @@ def test_a_damaged_database_is_kept_and_its_intact_uploads_are_saved(start_daemo
     assert daemon.get_json("/v1/health")["status"] == "degraded"
     daemon.stop()
     daemon.start()
-    assert (audio_of(daemon, intact).content, audio_of(daemon, hurt).status_code) == (SONG, 404)
+    assert daemon.audio(intact["id"]) == SONG
+    assert "not-found" in daemon.failure(hurt["id"])
     assert daemon.get_json("/v1/health")["status"] == "ok"
 
     daemon.stop()
@@ -159,3 +156,17 @@ def test_clients_that_vanish_or_never_read_leave_nothing_behind(archive_daemon, 
     wait_until(
         lambda: change_database(daemon, "SELECT count(*) FROM audio") == [(2,)], "half uploads to be swept"
     )
+
+
+def test_connections_without_a_token_make_way_for_those_with_one(start_daemon):
+    daemon = start_daemon({"limit.connections": 32, "limit.client_timeout": 3600})
+    with contextlib.ExitStack() as held:
+        known = held.enter_context(send(daemon, "HEAD /v1/settings HTTP/1.1"))
+        assert known.recv(9999).startswith(b"HTTP/1.1 200")
+        silent = [held.enter_context(socket.create_connection(("127.0.0.1", daemon.port))) for _ in range(28)]
+        for _ in range(12):
+            assert silent.pop(0).recv(1) == b""
+            silent.append(held.enter_context(socket.create_connection(("127.0.0.1", daemon.port))))
+        assert daemon.search("")["tracks"] == []
+        known.sendall(b"HEAD /v1/health HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        assert known.recv(9999).startswith(b"HTTP/1.1 200")

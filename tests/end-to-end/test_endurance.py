@@ -10,15 +10,15 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import requests
-from support.clicks import clicks
 from support.daemon import wait_until
+from support.songs import clicks
 
 KILLS = int(os.environ.get("KILLS", "3"))
 SOAK_SECONDS = float(os.environ.get("SOAK_SECONDS", "2"))
 
 
 def song_for(salt):
-    return clicks(3, salt, padding_kb=300)
+    return clicks(3, salt, padding_kb=600)  # stored in more than one write
 
 
 class Ledger:
@@ -57,7 +57,7 @@ class Ledger:
         assert set(self.kept) <= set(stored) and not self.deleted & set(stored)
         assert set(stored.values()) <= {len(song_for(0))}
         for track_id, salt in self.kept.items():
-            assert daemon.get(f"/v1/tracks/{track_id}/audio").content == song_for(salt)
+            assert daemon.audio(track_id) == song_for(salt)
         assert daemon.metric("tactus_downloads_total") == 0
 
 

@@ -11,8 +11,8 @@ import warnings
 
 import pytest
 import requests
-from support.clicks import clicks
-from support.daemon import PATIENCE_S, Daemon, assert_problem, wait_until
+from support.daemon import PATIENCE_S, Daemon, assert_problem, titles, wait_until
+from support.songs import clicks, save, tagged_wav
 
 SHARED_TOKEN = "shared-between-the-nodes"
 
@@ -157,7 +157,7 @@ def test_a_backup_made_while_serving_can_be_served(start_daemon, tmp_path):
     assert all(path.stat().st_mode & 0o077 == 0 for path in (tmp_path / "copy").rglob("*"))
     restored = start_daemon(data=tmp_path / "copy")
     assert (restored.pin, restored.player_token) == (daemon.pin, daemon.player_token)
-    assert restored.get(f"/v1/tracks/{track['id']}/audio").content == clicks(4)
+    assert restored.audio(track["id"]) == clicks(4)
     assert restored.timeline(track["id"], wait=0) == daemon.timeline(track["id"])
 
 
@@ -170,23 +170,45 @@ def test_a_start_that_cannot_work_says_why(start_daemon, programs, tmp_path):
     other = Daemon(programs.tactusd, tmp_path / "other")
     assert "in use" in other.command("serve", "--listen", f"127.0.0.1:{running.port}").stderr
     assert other.command("serve", "--listen", "8443").returncode == 2
+    assert "--library is empty" in other.command("serve", "--listen", "127.0.0.1:0", "--library", "").stderr
     (other.data / "token").write_text("")
     assert "at least 16" in other.command("serve", "--listen", "127.0.0.1:0").stderr
     assert "no server has listened" in other.command("address").stderr
 
 
-def test_a_private_server_lasts_as_long_as_any_game(programs, tmp_path):
-    command = [programs.tactusd, "serve", "--private", "--data", tmp_path, "--listen", "127.0.0.1:0"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as first:
+def test_a_private_server_lasts_as_long_as_any_game_and_has_their_music(programs, tmp_path):
+    def start_game(title):
+        save(tmp_path / title / "song.wav", tagged_wav(title))
+        command = [
+            programs.tactusd,
+            "serve",
+            "--private",
+            "--data",
+            tmp_path / "data",
+            "--listen=127.0.0.1:0",
+        ]
+        return subprocess.Popen(
+            [*command, "--library", title],
+            cwd=tmp_path,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+
+    def get(path):
+        headers = {"Authorization": f"Bearer {token_of(address)}"}
+        return requests.get(
+            address.split("#")[0] + path, headers=headers, verify=str(tmp_path / "data/cert.pem")
+        )
+
+    with start_game("First") as first:
         address = first.stdout.readline()
-        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as second:
+        (played,) = get("v1/search").json()["tracks"]
+        assert get(f"v1/tracks/{played['id']}/audio").content == tagged_wav("First")
+        with start_game("Second") as second:
             assert second.stdout.readline() == address
+            assert sorted(titles(get("v1/search").json())) == ["First", "Second"]
             first.stdin.close()
-            with pytest.raises(subprocess.TimeoutExpired):
-                first.wait(0.3)
-            headers = {"Authorization": f"Bearer {token_of(address)}"}
-            sources = requests.get(
-                address.split("#")[0] + "v1/sources", headers=headers, verify=str(tmp_path / "cert.pem")
-            )
-            assert sources.json()["can_install"]
+            wait_until(lambda: titles(get("v1/search").json()) == ["Second"], "the first game's music to go")
+            assert get("v1/sources").json()["can_install"]
         assert (second.returncode, first.wait(PATIENCE_S)) == (0, 0)

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 import requests
-from support.clicks import clicks, encode
 from support.daemon import assert_problem, wait_until
+from support.songs import clicks, encode
 
 SONG = clicks(6, padding_kb=50)
 
@@ -55,7 +55,7 @@ def test_many_requests_share_one_slow_download_and_the_song_outlives_its_source(
     assert [(hit["id"], hit["cached"], hit["duration"]) for hit in found["tracks"]] == [(song.id, True, 6)]
     assert [error["source"] for error in found["errors"]] == ["archive"]
     assert daemon.timeline(song.id, wait=0) == timelines[0].result()
-    assert daemon.get(path_of(song, "/audio")).content == SONG
+    assert daemon.audio(song.id) == SONG
     assert daemon.get(path_of(song, "/cover")).content == song.cover
 
 
@@ -82,14 +82,15 @@ def test_audio_flows_resumes_and_is_analysed_while_the_source_pauses(archive_dae
 
 
 def test_a_download_of_unknown_size_can_be_resumed_and_is_cut_at_the_limit(archive_daemon, archive):
-    daemon = archive_daemon({"limit.audio_mb": 30})
-    song = archive.add("Endless", audio=SONG, fault="endless")
-    with daemon.get(path_of(song, "/audio"), headers={"Range": "bytes=100-"}, stream=True) as reply:
-        assert reply.headers["Content-Range"] == f"bytes 100-{2**53 - 1}/*"
-        with pytest.raises(requests.RequestException):
-            b"".join(reply.iter_content(1 << 20))
+    daemon = archive_daemon({"limit.audio_mb": 1, "source.idle_timeout": 100, "source.min_rate": 0})
+    song = archive.add("Endless", audio=SONG, fault="unsized")
     reply = daemon.get(path_of(song, "/audio"), headers={"Range": "bytes=70000-70099"})
     assert (reply.headers["Content-Range"], reply.content) == ("bytes 70000-70099/*", SONG[70000:70100])
+    with daemon.get(path_of(song, "/audio"), headers={"Range": "bytes=100-"}, stream=True) as reply:
+        assert reply.headers["Content-Range"] == f"bytes 100-{2**53 - 1}/*"
+        archive.release()
+        with pytest.raises(requests.RequestException):
+            b"".join(reply.iter_content(1 << 20))
     assert_problem(daemon.get(path_of(song, "/timeline")), 413, "too-large")
 
 
@@ -104,12 +105,12 @@ def test_a_file_with_its_index_last_is_analysed_once_it_is_whole(archive_daemon,
 
 def test_half_a_song_is_never_served_or_cached_as_whole(archive_daemon, archive):
     daemon = archive_daemon({"source.idle_timeout": 1.5})
-    for fault, status in (("truncated", 502), ("reset", 502), ("stall", 504), ("huge", 413), ("gone", 404)):
-        song = archive.add(fault, audio=SONG, fault=fault)
-        assert daemon.get(path_of(song, "/timeline")).status_code == status, fault
+    faults = {"stall": 504, "truncated": 502, "reset": 502, "huge": 413, "gone": 404}
+    songs = [archive.add(fault, audio=SONG, fault=fault) for fault in faults]
+    flowing = daemon.get(path_of(songs[0], "/audio"), stream=True)
+    for song in songs:
+        assert daemon.get(path_of(song, "/timeline")).status_code == faults[song.fault], song.fault
         assert daemon.metric("tactus_cached_tracks") == 0
-    stalled = archive.add("Stalled", audio=SONG, fault="stall")
-    flowing = daemon.get(path_of(stalled, "/audio"), stream=True)
     assert int(flowing.headers["Content-Length"]) == len(SONG)
     flowing.raw.enforce_content_length = True
     with pytest.raises(requests.RequestException):
@@ -167,7 +168,7 @@ def test_the_cache_evicts_the_least_recently_used_and_never_an_upload(archive_da
     daemon.timeline(new.id)
     wait_until(lambda: daemon.metric("tactus_cached_tracks") == 2, "the eviction")
     assert {hit["id"] for hit in daemon.search("", source="local")["tracks"]} == {kept["id"], old.id, new.id}
-    assert daemon.get(path_of(idle, "/audio")).content == idle.audio
+    assert daemon.audio(idle.id) == idle.audio
     assert (old.downloads, idle.downloads) == (1, 2)
 
 

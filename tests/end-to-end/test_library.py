@@ -10,8 +10,8 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from support.daemon import wait_until
-from support.tagged import JPEG, audio_of, failure_of, save, tagged_wav, titles
+from support.daemon import titles, wait_until
+from support.songs import JPEG, save, tagged_wav
 
 
 @pytest.fixture
@@ -35,7 +35,7 @@ def test_songs_are_found_by_their_tags_and_served_unchanged(start_daemon, music)
     assert titles(daemon.search("駆け")) == ["夜に駆ける"]
     track = daemon.search("ace")["tracks"][0]
     assert (track["artist"], track["source"], track["duration"]) == ("Motörhead", "library", 2)
-    assert audio_of(daemon, track["id"]) == (music / "rock/ace.wav").read_bytes()
+    assert daemon.audio(track["id"]) == (music / "rock/ace.wav").read_bytes()
     assert [hit["cached"] for hit in daemon.search("ace")["tracks"]] == [True]
 
 
@@ -59,7 +59,7 @@ def test_odd_files_are_skipped_and_reported_and_the_rest_indexed(start_daemon, t
     assert sorted(tracks) == ['-rf "$(x)" %s', "Caf\ufffd latin", "Hold On", "Night Drive"]
     assert (tracks["Night Drive"]["artist"], tracks["Night Drive"]["album"]) == ("Ada", "First Album")
     assert tracks["Hold On"]["artist"] == ".38 Special"
-    assert audio_of(daemon, tracks["Caf\ufffd latin"]["id"]) == tagged_wav()
+    assert daemon.audio(tracks["Caf\ufffd latin"]["id"]) == tagged_wav()
     assert daemon.get_json("/v1/sources")["library"] == {"indexing": False, "tracks": 4, "skipped": 3}
     assert all(name in daemon.log for name in ("broken.mp3", "playlist.mp3", "self.mp3"))
 
@@ -71,32 +71,42 @@ def test_added_changed_moved_and_removed_files_are_noticed(start_daemon, music):
     save(music / "rock/ace.wav", tagged_wav("Overkill", "Motörhead"))
     shutil.rmtree(music / "pop")
     wait_for_titles(daemon, ["Fresh", "Overkill"])
-    assert "not-found" in failure_of(daemon, old_id)
+    assert "not-found" in daemon.failure(old_id)
 
     played = daemon.search("fresh")["tracks"][0]["id"]
-    audio_of(daemon, played)
+    daemon.audio(played)
     (music / "new").rename(music / "moved")
     wait_until(lambda: [hit["cached"] for hit in daemon.search("fresh")["tracks"]] == [False], "one hit")
 
 
+@pytest.mark.parametrize("folders", [["", "rock"], ["rock", ""]])
+def test_a_played_song_goes_with_its_file_however_the_folders_overlap(start_daemon, music, folders):
+    shutil.rmtree(music / "pop")
+    save(music / "rock/other.wav", tagged_wav("Other"))
+    daemon = start_daemon(libraries=[music / folder for folder in folders])
+    daemon.audio(daemon.search("ace")["tracks"][0]["id"])
+    (music / "rock/ace.wav").unlink()
+    wait_for_titles(daemon, ["Other"])
+
+
 def test_an_unmounted_folder_keeps_its_songs_and_a_dropped_one_does_not(start_daemon, music, tmp_path):
     daemon = start_daemon(libraries=[music])
-    track_id = daemon.search("ace")["tracks"][0]["id"]
+    played, unplayed = (daemon.search(query)["tracks"][0]["id"] for query in ("yoasobi", "ace"))
+    audio = daemon.audio(played)
     daemon.stop()
     music.rename(tmp_path / "drive")
     for _ in ("missing", "a bare mount point"):
         daemon.start()
         assert len(daemon.search("")["tracks"]) == 2
-        assert "not mounted" in failure_of(daemon, track_id)
+        assert daemon.audio(played) == audio
+        assert "not mounted" in daemon.failure(unplayed)
         daemon.stop()
         music.mkdir(exist_ok=True)
 
-    daemon.libraries = [tmp_path / "drive"]
-    daemon.start()
-    assert [track["id"] for track in daemon.search("ace")["tracks"]] == [track_id]
-    daemon.stop()
-    daemon.libraries = []
-    assert daemon.start().search("")["tracks"] == []
+    for libraries, ids in (([tmp_path / "drive"], {played, unplayed}), ([music], set()), ([], {played})):
+        daemon.libraries = libraries
+        assert {track["id"] for track in daemon.start().search("")["tracks"]} == ids
+        daemon.stop()
 
 
 def test_a_damaged_index_is_rebuilt_and_a_newer_one_refused(start_daemon, music):

@@ -1,8 +1,8 @@
 """Asking several sources at once: merging, waiting, paging and look-up."""
 
 import pytest
-from support.daemon import wait_until
-from support.tagged import audio_of, save, tagged_wav, titles
+from support.daemon import titles, wait_until
+from support.songs import save, tagged_wav
 
 
 @pytest.fixture
@@ -84,7 +84,7 @@ def test_paging_gives_every_hit_once(serve, archive, audius, subsonic):
             service.add(f"Song {number}", "Ada", tagged_wav())
     daemon = serve(*[(f"Song {number}", "Bo") for number in range(110)])
     for source in ("library", "archive", "audius", "subsonic"):
-        audio_of(daemon, daemon.search("song 7", source=source)["tracks"][0]["id"])
+        daemon.audio(daemon.search("song 7", source=source)["tracks"][0]["id"])
 
     for query, total in (("song", 183), ("", 113)):
         ids, page = [], {"next": ""}

@@ -2,7 +2,8 @@
 
 import pytest
 from support.archive_standin import Archive
-from support.tagged import JPEG, audio_of, failure_of, save, tagged_wav, titles
+from support.daemon import titles
+from support.songs import JPEG, save, tagged_wav
 
 AUDIO = tagged_wav(seconds=4)
 
@@ -22,14 +23,14 @@ def test_a_song_is_found_played_and_outlives_its_source(start_daemon, request, n
     assert daemon.timeline(song.id)["duration"] == 4
     assert service.user_agent.startswith("Tactus/")
     del service.songs[unsearched.item]
-    assert "not-found" in failure_of(daemon, unsearched.id)
+    assert "not-found" in daemon.failure(unsearched.id)
 
     daemon.stop()
     service.stop()
     found = daemon.start().search("etoilee")
     assert [(hit["id"], hit["cached"]) for hit in found["tracks"]] == [(song.id, True)]
     assert "cannot be reached" in found["errors"][0]["detail"]
-    assert audio_of(daemon, song.id) == AUDIO
+    assert daemon.audio(song.id) == AUDIO
     assert daemon.timeline(song.id)["duration"] == 4
     assert song.downloads == 1
 
@@ -50,17 +51,17 @@ def test_each_faulty_download_fails_with_its_cause_and_can_be_tried_again(start_
     daemon = start_daemon({"sources": "archive", "limit.audio_mb": 1, **archive.settings})
     song = archive.add("Song", "Ada", AUDIO)
     for song.fault, cause in causes.items():
-        assert cause in failure_of(daemon, song.id), song.fault
+        assert cause in daemon.failure(song.id), song.fault
     song.fault = "busy-once"
-    assert audio_of(daemon, song.id) == AUDIO
-    assert audio_of(daemon, archive.add("Slow", "Ada", AUDIO, fault="slow").id) == AUDIO
+    assert daemon.audio(song.id) == AUDIO
+    assert daemon.audio(archive.add("Slow", "Ada", AUDIO, fault="slow").id) == AUDIO
 
 
 def test_the_watchdog_ends_silent_stalled_and_dripping_downloads(start_daemon, archive):
     daemon = start_daemon({"sources": "archive", "source.idle_timeout": 1, **archive.settings})
     songs = [archive.add(fault, "Ada", AUDIO, fault=fault) for fault in ("silent", "stall", "drip")]
     for song in songs:
-        assert "stalled" in failure_of(daemon, song.id), song.fault
+        assert "stalled" in daemon.failure(song.id), song.fault
 
 
 def test_a_dripping_search_is_given_up(start_daemon, audius):
@@ -88,7 +89,7 @@ def test_a_source_cannot_lead_the_daemon_to_a_private_address(start_daemon, audi
         )
         for host in ("storage.test", "127.0.0.1", "2130706433", "[::ffff:127.0.0.1]"):
             song = audius.add("Song", "Ada", AUDIO, fault=f"http://{host}:{port}/")
-            assert "private address" in failure_of(daemon, song.id), host
+            assert "private address" in daemon.failure(song.id), host
         pictured = audius.add("Pictured", "Ada", AUDIO, artwork={"480x480": private.url})
         assert daemon.get(f"/v1/tracks/{pictured.id}/cover").status_code >= 400
         assert private.connections == []
@@ -119,7 +120,7 @@ def test_the_archive_lists_the_matching_songs_of_an_album_once_each(start_daemon
     daemon = start_daemon({"sources": "archive", **archive.settings})
     assert titles(daemon.search("ada evening")) == ["Evening", "Evening Reprise"]
     assert len(daemon.search("days")["tracks"]) == 3
-    assert "not-found" in failure_of(daemon, secret.id)
+    assert "not-found" in daemon.failure(secret.id)
     for query in ('") OR mediatype:texts \\', '"', "a&rows=1#"):
         assert daemon.search(query)["errors"] == [], query
 

@@ -4,8 +4,8 @@ import socket
 import subprocess
 
 import pytest
-from support.daemon import wait_until
-from support.tagged import audio_of, failure_of, tagged_wav, titles
+from support.daemon import titles, wait_until
+from support.songs import tagged_wav
 
 AUDIO = tagged_wav()
 
@@ -51,9 +51,11 @@ def test_a_real_supysonic(start_daemon, supysonic):
     assert titles(daemon.search("night swim")) == []
     track = found["tracks"][0]
     assert (track["artist"], track["duration"]) == ("Ada Lindqvist", 2)
-    assert audio_of(daemon, track["id"]) == song.read_bytes()
-    assert "not-found" in failure_of(daemon, "subsonic-00000000-0000-0000-0000-000000000000")
+    assert daemon.audio(track["id"]) == song.read_bytes()
+    assert "not-found" in daemon.failure("subsonic-00000000-0000-0000-0000-000000000000")
 
+    lost = start_daemon({**login, "subsonic.url": url + "/app"}).search("night")
+    assert "subsonic.url" in lost["errors"][0]["detail"]
     refused = start_daemon({**login, "subsonic.password": "wrong"}).search("night")
     assert "subsonic.password" in refused["errors"][0]["detail"]
 
@@ -62,9 +64,9 @@ def test_a_token_keeps_the_password_off_the_wire_and_out_of_messages(start_daemo
     song = subsonic.add("Song", "Ada", AUDIO, fault="refused")
     daemon = start_daemon({"sources": "subsonic", "log.level": "debug", **subsonic.settings})
     assert titles(daemon.search("song")) == ["Song"]
-    assert "Not allowed to stream" in failure_of(daemon, song.id)
+    assert "Not allowed to stream" in daemon.failure(song.id)
     song.fault = "short"
-    assert "cut short" in failure_of(daemon, song.id)
+    assert "cut short" in daemon.failure(song.id)
     assert all("&t=" in request and "&p=" not in request for request in subsonic.requests)
     assert len(set(subsonic.requests)) == len(subsonic.requests), "each request has a fresh salt"
     assert subsonic.password not in daemon.log
@@ -76,4 +78,4 @@ def test_an_api_key_logs_in_without_a_user(start_daemon, subsonic):
     daemon = start_daemon(
         {"sources": "subsonic", "subsonic.url": subsonic.url, "subsonic.api_key": subsonic.api_key}
     )
-    assert audio_of(daemon, song.id) == AUDIO
+    assert daemon.audio(song.id) == AUDIO

@@ -1,10 +1,12 @@
 """The youtube source with the real yt-dlp, and installing it from a stand-in for its releases."""
 
+import re
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support.daemon import wait_until
-from support.tagged import JPEG, audio_of, failure_of, tagged_wav, titles
+from support.daemon import titles, wait_until
+from support.songs import JPEG, save, tagged_wav
 
 AUDIO = tagged_wav(seconds=4)
 
@@ -31,7 +33,7 @@ def test_a_video_is_found_played_and_outlives_youtube(start_daemon, youtube):
     daemon.stop()
     youtube.stop()
     assert daemon.start().search("ada", source="local")["tracks"][0]["id"] == song.id
-    assert audio_of(daemon, song.id) == AUDIO
+    assert daemon.audio(song.id) == AUDIO
 
 
 def test_queries_stay_text_and_pages_follow_on(start_daemon, youtube):
@@ -49,14 +51,39 @@ def test_failures_name_their_cause(start_daemon, youtube):
         youtube.add("Song", "Ada", AUDIO, fault="stall").id: "stalled",
         youtube.add("Song", "Ada", AUDIO, fault="truncated").id: "cut short",
         youtube.add("Song", "Ada", AUDIO * 20).id: "larger than the limit",
+        youtube.add("Blocked", error="Sign in to confirm you\u2019re not a bot").id: "youtube.cookies",
     }
-    blocked = youtube.add("Blocked", error="Sign in to confirm you\u2019re not a bot")
     settings = {"source.idle_timeout": 2, "source.search_timeout": 120, "limit.audio_mb": 1}
     daemon = start_daemon({"sources": "youtube", **settings, **youtube.settings})
     daemon.search("song")
-    for track_id, cause in causes.items():
-        assert cause in failure_of(daemon, track_id)
-    assert "youtube.cookies" in failure_of(daemon, blocked.id)
+    with ThreadPoolExecutor(len(causes)) as pool:
+        for cause, failure in zip(causes.values(), pool.map(daemon.failure, causes), strict=True):
+            assert cause in failure
+
+
+def test_a_killed_run_leaves_no_files_and_the_cookies_untouched(start_daemon, releases, tmp_path):
+    """The script writes where the official release does."""
+    cookies = save(tmp_path / "cookies.txt", b"as given")
+    script = f"""#!/bin/sh
+    for word; do case $word in --cookies=*) cp "${{word#*=}}" {tmp_path}/seen; : >"${{word#*=}}";; esac; done
+    : >"$TMPDIR/unpacked" && kill -KILL $$
+    """
+    program = save(tmp_path / "yt-dlp", script.encode())
+    program.chmod(0o700)
+    settings = {"youtube.program": program, "youtube.cookies": cookies, "youtube.cover_url": releases.url}
+    daemon = start_daemon({"sources": "youtube", **settings})
+    assert "status -9" in daemon.search("song")["errors"][0]["detail"]
+    assert cookies.read_bytes() == (tmp_path / "seen").read_bytes() == b"as given"
+    assert not list((daemon.data / "tools/scratch").iterdir())
+    cookies.unlink()
+    assert "youtube.cookies" in daemon.search("song")["errors"][0]["detail"]
+
+
+def test_the_default_extractors_exist(programs):
+    settings = subprocess.check_output([programs.tactusd, "settings"], text=True)
+    wanted = re.search(r"^youtube.extractors = (.*)", settings, re.MULTILINE)[1].split(",")
+    known = subprocess.check_output([programs.ytdlp, "--ignore-config", "--list-extractors"], text=True)
+    assert set(wanted) <= set(known.splitlines())
 
 
 @pytest.fixture

@@ -23,10 +23,19 @@ def follow(node):
     return functools.reduce(dict.__getitem__, node["$ref"].split("/")[1:], spec())
 
 
+@functools.cache
+def timeline_schema():
+    return json.loads((PROTO / "timeline.schema.json").read_text())
+
+
+@functools.lru_cache(256)  # tests that wait for something get the same reply again and again
+def validate_text(value, schema):
+    resolver = jsonschema.RefResolver("", spec(), store={"timeline.schema.json": timeline_schema()})
+    jsonschema.Draft202012Validator(json.loads(schema), resolver=resolver).validate(json.loads(value))
+
+
 def validate(value, schema):
-    timeline = json.loads((PROTO / "timeline.schema.json").read_text())
-    resolver = jsonschema.RefResolver("", spec(), store={"timeline.schema.json": timeline})
-    jsonschema.Draft202012Validator(schema, resolver=resolver).validate(value)
+    validate_text(json.dumps(value), json.dumps(schema))
 
 
 def described_response(method, path, status):

@@ -142,6 +142,18 @@ class Daemon:
     def timeline(self, track_id, **params):
         return self.get_json(f"/v1/tracks/{track_id}/timeline", **{"wait": 100, **params})
 
+    def audio(self, track_id):
+        reply = self.get(f"/v1/tracks/{track_id}/audio")
+        assert reply.status_code == 200, reply.text
+        return reply.content
+
+    def failure(self, track_id):
+        """The type and detail with which a song fails, having checked that none of it was kept."""
+        reply = self.get(f"/v1/tracks/{track_id}/timeline", params={"wait": 100})
+        assert reply.status_code >= 400, reply.text
+        assert track_id not in [track["id"] for track in self.search("")["tracks"] if track["cached"]]
+        return f"{reply.json()['type']} {reply.json()['detail']}"
+
     def events(self, track_id, **params):
         """Yields each event as it arrives."""
         with self.get(f"/v1/tracks/{track_id}/events", params=params, stream=True) as reply:
@@ -175,6 +187,10 @@ def start_daemon(programs, tmp_path):
         for daemon in daemons:
             if daemon.process:
                 daemon.kill()
+
+
+def titles(found):
+    return [track["title"] for track in found["tracks"]]
 
 
 def assert_problem(reply, status, kind, words=""):

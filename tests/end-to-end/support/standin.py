@@ -15,6 +15,7 @@ A fault, on a song's download or (as search_fault) on searches, is one of:
     short      half of the body, under a Content-Length that agrees
     huge       a Content-Length of a terabyte
     endless    no length, and the body again and again
+    unsized    as endless, but only once until release()
     loop       a redirect to itself
     html       a web page with status 200
     busy-once  one 429 with Retry-After: 0
@@ -127,7 +128,9 @@ class Request(BaseHTTPRequestHandler):
         else:
             self.close_connection = True
             length = (
-                {} if fault == "endless" else {"Content-Length": 10**12 if fault == "huge" else len(body)}
+                {}
+                if fault in ("endless", "unsized")
+                else {"Content-Length": 10**12 if fault == "huge" else len(body)}
             )
             self.start(200, {"Content-Type": media_type, "Connection": "close", **length})
             self.send_faulty_body(body, fault)
@@ -141,8 +144,10 @@ class Request(BaseHTTPRequestHandler):
                 self.wfile.write(body[start : start + piece])
                 self.server.released.wait(pause)
             return
-        while fault == "endless":
+        while fault in ("endless", "unsized"):
             self.wfile.write(body)
+            if fault == "unsized":
+                self.server.released.wait()
         self.wfile.write(body[: len(body) // 2])
         if fault == "stall":
             self.server.released.wait()

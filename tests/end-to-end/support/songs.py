@@ -1,8 +1,8 @@
-"""Small tagged songs made without running an encoder, and checks that tests of the sources share."""
+"""Songs for the daemon's tests: as many different ones as wanted, quick to make and to analyse."""
 
 import struct
+import subprocess
 from pathlib import Path
-from typing import Any
 
 RATE_HZ = 8000
 JPEG = b"\xff\xd8\xff\xe0" + bytes(60)  # enough to be told by its first bytes
@@ -13,7 +13,7 @@ def chunk(name: bytes, content: bytes) -> bytes:
 
 
 def tagged_wav(title: str = "", artist: str = "", album: str = "", seconds: float = 2) -> bytes:
-    """A click twice a second."""
+    """A click twice a second, at 16 kB a second."""
     tags = {b"INAM": title, b"IART": artist, b"IPRD": album}
     info = b"".join(chunk(name, text.encode() + b"\0") for name, text in tags.items() if text)
     clicks = (b"\xff\x7f" * 8 + bytes(RATE_HZ - 16)) * int(2 * seconds + 1)
@@ -28,19 +28,12 @@ def save(path: Path, content: bytes) -> Path:
     return path
 
 
-def titles(found: dict[str, Any]) -> list[str]:
-    return [track["title"] for track in found["tracks"]]
+def clicks(seconds: float = 8, salt: int = 0, padding_kb: int = 0) -> bytes:
+    """Untagged, and of any size. Each salt gives other bytes and the same beats."""
+    padding = struct.pack("<I", salt) + bytes(1000 * padding_kb)
+    return chunk(b"RIFF", tagged_wav(seconds=seconds)[8:] + chunk(b"JUNK", padding))
 
 
-def audio_of(daemon: Any, track_id: str) -> bytes:
-    reply = daemon.get(f"/v1/tracks/{track_id}/audio")
-    assert reply.status_code == 200, reply.text
-    return bytes(reply.content)
-
-
-def failure_of(daemon: Any, track_id: str) -> str:
-    """The type and detail with which a song fails, having checked that none of it was kept."""
-    reply = daemon.get(f"/v1/tracks/{track_id}/timeline", params={"wait": 100})
-    assert reply.status_code >= 400, reply.text
-    assert track_id not in [track["id"] for track in daemon.search("")["tracks"] if track["cached"]]
-    return f"{reply.json()['type']} {reply.json()['detail']}"
+def encode(wav: bytes, path: Path, *options: str | Path) -> bytes:
+    subprocess.run(["ffmpeg", "-v", "error", "-i", "-", *options, path], input=wav, check=True)
+    return path.read_bytes()
