@@ -43,13 +43,31 @@ static void print_help(const CommandLine *command, const OptionList *options)
     }
 }
 
-static void take(const Option *option, const char *value, Shared *shared)
+/* Other users can read a command line for as long as its program runs. */
+static void blot_out_if_secret(const char *key, char *value)
+{
+    const SettingRow *row = setting_find(key, NULL);
+    if (row && row->kind == SETTING_KIND_SECRET) memset(value, '*', strlen(value));
+}
+
+static void take(const Option *option, char *value, Shared *shared)
 {
     if (option->flag) *option->flag = true;
     if (option->text) *option->text = value;
     if (option->list) LIST_PUSH(option->list, value);
-    if (option->setting)
-        LIST_PUSH(&shared->shorthands, text_format("%s=%s", option->setting, value ? value : "true"));
+    if (!option->setting) return;
+    LIST_PUSH(&shared->shorthands, text_format("%s=%s", option->setting, value ? value : "true"));
+    if (value) blot_out_if_secret(option->setting, value);
+}
+
+static bool assign(Settings *settings, char *assignment, Error *err)
+{
+    if (!settings_assign(settings, assignment, err)) return false;
+    char *equals = strchr(assignment, '='),
+         *key = text_format("%.*s", (int)(equals - assignment), assignment);
+    blot_out_if_secret(key, equals + 1);
+    free(key);
+    return true;
 }
 
 static bool refuse_option(int found, char **argv, Error *err)
@@ -87,7 +105,7 @@ static bool load_settings(const CommandLine *command, const Shared *shared, Erro
     if (!settings_load(command->settings, shared->config, command->settings_name, err)) return false;
     bool ok = true;
     LIST_EACH(assignment, &shared->assignments)
-        ok = ok && settings_assign(command->settings, *assignment, err);
+        ok = ok && assign(command->settings, (char *)*assignment, err);
     LIST_EACH(assignment, &shared->shorthands)
         ok = ok && settings_assign(command->settings, *assignment, err);
     if (!ok) return error_set(err, ERROR_USAGE, "%s", err->msg);

@@ -30,5 +30,6 @@ typedef struct {
 } CommandLine;
 
 /* argv[0] is skipped. Prints and exits on --help and --version. Settings come from the defaults, then
- * the file, TACTUS_* variables and the options. Wrong options are ERROR_USAGE. */
+ * the file, TACTUS_* variables and the options. Wrong options are ERROR_USAGE. Secret settings are blotted
+ * out of argv. */
 bool options_parse(int argc, char **argv, const CommandLine *command, Error *err);

@@ -5,9 +5,11 @@ import os
 import pty
 import shutil
 import subprocess
+from pathlib import Path
 
 import jsonschema
 import pytest
+from support.daemon import wait_until
 from support.drums import steady_beats, write_drums
 
 
@@ -117,3 +119,10 @@ def test_the_settings_listing_is_a_settings_file_and_the_docs_have_it(tactusd, p
     assert b"flux.gap = 123\n" in tactusd("settings", "--config", "all.ini").stdout
     tables = tactusd("settings", "--markdown").stdout
     assert (programs.root / "docs/settings.md").read_bytes().endswith(tables), "run `make docs`"
+
+
+def test_a_secret_setting_leaves_the_process_list(programs):
+    command = [programs.tactusd, "analyze", "-", "--set", "Subsonic.Password=hunter2", "--set=flux.gap=123"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        listed = Path(f"/proc/{process.pid}/cmdline")
+        wait_until(lambda: b"Password=*******\0--set=flux.gap=123" in listed.read_bytes(), "the blot")
