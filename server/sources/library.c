@@ -12,6 +12,7 @@
 #include "server/sources/probe.h"
 #include "server/sources/scan.h"
 #include "server/sources/sink.h"
+#include "server/store/folder.h"
 #include "server/store/games.h"
 
 typedef struct {
@@ -21,22 +22,12 @@ typedef struct {
     int64_t max_audio_bytes;
 } Library;
 
-static void add_root(TextList *roots, const char *folder)
-{
-    char *path = files_expand_home(folder), *here = get_current_dir_name();
-    char *root = *path == '/' ? text_duplicate(path) : text_format("%s/%s", here ? here : ".", path);
-    for (size_t length = strlen(root); length > 1 && root[length - 1] == '/';) root[--length] = '\0';
-    LIST_PUSH(roots, root);
-    free(here);
-    free(path);
-}
-
 bool library_add_roots(TextList *roots, const char *const *folders, size_t count, Error *err)
 {
     for (size_t i = 0; i < count; i++) {
         /* As from an unset variable. It would publish the working folder. */
         if (!*folders[i]) return error_set(err, ERROR_USAGE, "--library is empty; name a folder");
-        add_root(roots, folders[i]);
+        LIST_PUSH(roots, folder_absolute(folders[i]));
     }
     return true;
 }
@@ -83,7 +74,7 @@ static void *library_open(const SourcesOpts *opts, Error *err)
     library->max_audio_bytes = opts->max_audio_bytes;
     bool ok = library_add_roots(&library->roots, opts->library_dirs, opts->library_dir_count, err);
     TextList folders = text_split(opts->settings->library_folders, ":");
-    LIST_EACH(folder, &folders) add_root(&library->roots, *folder);
+    LIST_EACH(folder, &folders) LIST_PUSH(&library->roots, folder_absolute(*folder));
     text_list_release(&folders);
     if (ok && (opts->check_only || start_indexing(library, opts->settings->library_rescan_s, err)))
         return library;

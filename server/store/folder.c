@@ -11,10 +11,20 @@
 
 enum { LONGEST_LINE_BYTES = 4096 };
 
+char *folder_absolute(const char *given)
+{
+    char *path = files_expand_home(given), *here = get_current_dir_name();
+    char *absolute = *path == '/' ? text_duplicate(path) : text_format("%s/%s", here ? here : ".", path);
+    for (size_t length = strlen(absolute); length > 1 && absolute[length - 1] == '/';)
+        absolute[--length] = '\0';
+    free(here);
+    free(path);
+    return absolute;
+}
+
 char *folder_path(const ServerSettings *settings)
 {
-    return *settings->data_dir ? files_expand_home(settings->data_dir)
-                               : files_user_path(FOLDER_DATA, "server");
+    return *settings->data_dir ? folder_absolute(settings->data_dir) : files_user_path(FOLDER_DATA, "server");
 }
 
 char *folder_read_line(const char *folder, const char *name, Error *err)

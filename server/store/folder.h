@@ -11,7 +11,8 @@
 #define CERT_FILE "cert.pem"
 #define KEY_FILE "key.pem"
 
-/* The caller frees it. */
+/* The caller frees both. The first reads a folder as a person typed it, and ends without a slash. */
+char *folder_absolute(const char *given);
 char *folder_path(const ServerSettings *settings);
 
 /* A file of one line, without the white space around it. The caller frees it. */

@@ -1,14 +1,11 @@
 """Search in a library of 100,000 made-up tracks, over TLS, beside a plain ranked FTS5 query in process."""
 
 import argparse
-import http.client
 import itertools
 import json
 import os
 import random
 import sqlite3
-import ssl
-import subprocess
 import tempfile
 import time
 import wave
@@ -16,9 +13,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
-TACTUSD = Path(__file__).parents[2] / "build/tactusd"
+from serving import tactusd
+
 COMMON_WORDS = "the of love you me in a my i to night and it your on no all time is don't we heart for go"
 SYLLABLES = [a + b + c for a in "bdfghklmnprstvw" for b in "aeiou" for c in ("", "n", "r", "s", "ght")]
 TRACKS_AN_ALBUM, ALBUMS_AN_ARTIST, QUERIES_A_KIND, TARGET_MS = 10, 2, 400, 10
@@ -84,34 +82,9 @@ def query_kinds(chance: random.Random) -> dict[str, Callable[[Song], str]]:
 @contextmanager
 def serving(data: Path, library: Path) -> Iterator[Callable[[str], Any]]:
     """Gives a function that GETs a path on one kept connection."""
-    command = [
-        str(TACTUSD),
-        "serve",
-        "--data",
-        str(data),
-        "--listen",
-        "127.0.0.1:0",
-        "--library",
-        str(library),
-    ]
-    command += ["--config", os.devnull, "--set", "sources=library", "--set", "log.level=warn"]
-    with subprocess.Popen(command) as daemon:
-        try:
-            while not (data / "address").exists() and daemon.poll() is None:
-                time.sleep(0.05)
-            context = ssl.create_default_context(cafile=data / "cert.pem")
-            connection = http.client.HTTPSConnection(
-                urlsplit((data / "address").read_text()).netloc, context=context
-            )
-            headers = {"Authorization": f"Bearer {(data / 'token').read_text().strip()}"}
-
-            def get(path: str) -> Any:
-                connection.request("GET", path, headers=headers)
-                return json.load(connection.getresponse())
-
-            yield get
-        finally:
-            daemon.terminate()
+    with tactusd(data, "--library", library) as server:
+        connection = server.connect()
+        yield lambda path: json.loads(server.call(connection, path))
 
 
 def plain_fts5(songs: list[Song]) -> Callable[[str], list[Song]]:

@@ -1,27 +1,27 @@
 """Cached timelines over TLS beside nginx serving the same bytes as a file, and the daemon under load."""
 
 import argparse
-import http.client
 import json
 import os
 import re
 import resource
 import socket
-import ssl
 import statistics
 import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from urllib.parse import urlsplit
 
-TACTUSD = Path(__file__).parents[2] / "build/tactusd"
+from serving import TACTUSD, Server, running, tactusd
+
 AUDIO = {".mp3", ".ogg", ".opus", ".flac", ".m4a", ".wav", ".aiff"}
 CONNECTIONS, MANY_CONNECTIONS, ROUNDS = 32, 1000, 3
+PEER_PATH = "/timeline.json"
 NGINX_CONFIG = """
 daemon off; worker_processes auto; pid nginx.pid; error_log stderr; {user}
 events {{ worker_connections 4096; }}
@@ -37,53 +37,15 @@ http {{
 
 
 @dataclass
-class Server:
-    pid: int
-    url: str
-    token: str
-    tls: ssl.SSLContext
-
-    def connect(self) -> http.client.HTTPSConnection:
-        return http.client.HTTPSConnection(urlsplit(self.url).netloc, context=self.tls)
-
-    def call(self, connection: http.client.HTTPSConnection, path: str, body: bytes | None = None) -> bytes:
-        connection.request("POST" if body else "GET", path, body, {"Authorization": f"Bearer {self.token}"})
-        reply = connection.getresponse()
-        content = reply.read()
-        assert reply.status in (200, 201), content
-        return content
-
-
-@dataclass
 class Load:
     per_second: float
     errors: int
 
 
 @contextmanager
-def running(command: list[str | Path]) -> Iterator[subprocess.Popen[bytes]]:
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
-
-
-@contextmanager
-def tactusd(folder: Path) -> Iterator[Server]:
-    data = folder / "data"
-    with running(
-        [TACTUSD, "serve", "--data", data, "--listen", "127.0.0.1:0", "--set", "sources=upload"]
-    ) as process:
-        while not (data / "address").exists():
-            assert process.poll() is None, "tactusd did not start"
-            time.sleep(0.02)
-        url, token = ((data / name).read_text().strip() for name in ("local-url", "token"))
-        yield Server(process.pid, url, token, ssl.create_default_context(cafile=data / "cert.pem"))
-
-
-@contextmanager
-def nginx(folder: Path) -> Iterator[str]:
+def nginx(folder: Path, server: Server, path: str) -> Iterator[Server]:
+    """Serves the reply to that path as a file, with the server's certificate."""
+    (folder / PEER_PATH.lstrip("/")).write_bytes(server.call(server.connect(), path))
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     (folder / "nginx.conf").write_text(
@@ -93,7 +55,7 @@ def nginx(folder: Path) -> Iterator[str]:
         while not (folder / "nginx.pid").exists():
             assert process.poll() is None, "nginx did not start"
             time.sleep(0.02)
-        yield f"https://127.0.0.1:{port}"
+        yield replace(server, pid=process.pid, url=f"https://127.0.0.1:{port}")
 
 
 def load(url: str, token: str, connections: int, seconds: int) -> Load:
@@ -115,6 +77,12 @@ def load(url: str, token: str, connections: int, seconds: int) -> Load:
     )
 
 
+def time_ms(work: Callable[..., object], *arguments: object) -> float:
+    start = time.perf_counter()
+    work(*arguments)
+    return (time.perf_counter() - start) * 1000
+
+
 def time_uploads(server: Server, songs: list[Path]) -> tuple[list[str], list[float]]:
     """An upload is analysed only once it is whole, so this is the longest wait after a last byte."""
     paths, waits_ms = [], []
@@ -134,7 +102,24 @@ def time_uploads(server: Server, songs: list[Path]) -> tuple[list[str], list[flo
     return paths, waits_ms
 
 
-def latencies_while_analysing(server: Server, path: str, seconds: int) -> tuple[list[float], int]:
+def time_library(server: Server, songs: list[Path]) -> None:
+    connection, served_ms, direct_ms = server.connect(), [], []
+    tracks = json.loads(server.call(connection, "/v1/search?source=library&wait=10"))["tracks"]
+    for track in tracks:
+        time.sleep(1.2)
+        served_ms.append(
+            time_ms(server.call, connection, f"/v1/tracks/{track['id']}/timeline?priority=player")
+        )
+    for song in songs:
+        direct_ms.append(time_ms(subprocess.check_output, [TACTUSD, "analyze", song]))
+    ours, theirs = statistics.mean(served_ms), statistics.mean(direct_ms)
+    row(
+        "library song to its timeline",
+        f"{ours:.0f} ms to `tactusd analyze`'s {theirs:.0f}: {ours / theirs:.2f}",
+    )
+
+
+def time_while_analysing(server: Server, peer: Server, path: str, seconds: int) -> None:
     done = threading.Event()
     analyses: list[int] = []
 
@@ -151,28 +136,33 @@ def latencies_while_analysing(server: Server, path: str, seconds: int) -> tuple[
     ]
     for worker in workers:
         worker.start()
-    connection, latencies_ms = server.connect(), []
-    server.call(connection, path)
+    calls = [partial(server.call, server.connect(), path), partial(peer.call, peer.connect(), PEER_PATH)]
+    sides: list[list[float]] = [[], []]
     end = time.perf_counter() + seconds
-    while (start := time.perf_counter()) < end:
-        server.call(connection, path)
-        latencies_ms.append((time.perf_counter() - start) * 1000)
-        time.sleep(0.005)
+    while time.perf_counter() < end:
+        for call, side in zip(calls, sides, strict=True):
+            time.sleep(0.003)
+            side.append(time_ms(call))
     done.set()
     for worker in workers:
         worker.join()
-    return latencies_ms, len(analyses)
+    # The first call of each also connects.
+    ours, theirs = (statistics.quantiles(side[1:], n=100)[98] for side in sides)
+    row(
+        f"cached reply during {len(analyses)} analyses, 99%",
+        f"{ours:.1f} ms to nginx's {theirs:.1f}",
+        "20 ms",
+    )
 
 
 def row(measure: str, figure: str, target: str = "") -> None:
     print(f"  {measure:<46}{figure:<44}{target}", flush=True)
 
 
-def compare_with_nginx(server: Server, folder: Path, path: str, seconds: int) -> None:
-    size = (folder / "timeline.json").write_bytes(server.call(server.connect(), path))
-    with nginx(folder) as peer:
-        urls = (server.url + path, f"{peer}/timeline.json")
-        rounds = [[load(url, server.token, CONNECTIONS, seconds) for url in urls] for _ in range(ROUNDS)]
+def compare_rates(server: Server, peer: Server, path: str, seconds: int) -> None:
+    size = len(server.call(server.connect(), path))
+    urls = (server.url + path, peer.url + PEER_PATH)
+    rounds = [[load(url, server.token, CONNECTIONS, seconds) for url in urls] for _ in range(ROUNDS)]
     assert not any(each.errors for pair in rounds for each in pair)
     ours, theirs = (statistics.median(each.per_second for each in side) for side in zip(*rounds, strict=True))
     row(
@@ -204,20 +194,17 @@ def main() -> None:
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     print(f"Daemon ({os.cpu_count()} cores, shared with the client)")
-    with tempfile.TemporaryDirectory() as name, tactusd(Path(name)) as server:
+    libraries = [f"--library={song}" for song in songs]
+    with tempfile.TemporaryDirectory() as name, tactusd(Path(name) / "data", *libraries) as server:
+        time_library(server, songs)
         paths, waits_ms = time_uploads(server, songs)
         row(
             "last byte of an upload to its timeline",
             f"median {statistics.median(waits_ms):.0f} ms, worst {max(waits_ms):.0f} ms",
         )
-        compare_with_nginx(server, Path(name), paths[0], arguments.seconds)
-        latencies_ms, analyses = latencies_while_analysing(server, paths[0], 3 * arguments.seconds)
-        cuts = statistics.quantiles(latencies_ms, n=100)
-        row(
-            f"cached reply during {analyses} analyses",
-            f"median {cuts[49]:.1f} ms, 99th percentile {cuts[98]:.1f} ms",
-            "20 ms",
-        )
+        with nginx(Path(name), server, paths[0]) as peer:
+            compare_rates(server, peer, paths[0], arguments.seconds)
+            time_while_analysing(server, peer, paths[0], 3 * arguments.seconds)
         hold_many_connections(server, paths[0], 6 * arguments.seconds)
 
 
