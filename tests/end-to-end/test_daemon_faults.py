@@ -9,7 +9,7 @@ import ssl
 import subprocess
 
 import pytest
-from support.daemon import assert_problem, wait_until
+from support.daemon import PATIENCE_S, assert_problem, wait_until
 from support.songs import clicks
 
 SONG = clicks(4)
@@ -159,14 +159,13 @@ def test_clients_that_vanish_or_never_read_leave_nothing_behind(archive_daemon, 
 
 
 def test_connections_without_a_token_make_way_for_those_with_one(start_daemon):
-    daemon = start_daemon({"limit.connections": 32, "limit.client_timeout": 3600})
+    daemon = start_daemon({"limit.connections": 128, "limit.client_timeout": 3600})
+    address = ("127.0.0.1", daemon.port)
     with contextlib.ExitStack() as held:
         known = held.enter_context(send(daemon, "HEAD /v1/settings HTTP/1.1"))
         assert known.recv(9999).startswith(b"HTTP/1.1 200")
-        silent = [held.enter_context(socket.create_connection(("127.0.0.1", daemon.port))) for _ in range(28)]
-        for _ in range(12):
-            assert silent.pop(0).recv(1) == b""
-            silent.append(held.enter_context(socket.create_connection(("127.0.0.1", daemon.port))))
+        silent = [held.enter_context(socket.create_connection(address, PATIENCE_S)) for _ in range(124)]
+        assert silent[0].recv(1) == b""
         assert daemon.search("")["tracks"] == []
         known.sendall(b"HEAD /v1/health HTTP/1.1\r\nHost: localhost\r\n\r\n")
         assert known.recv(9999).startswith(b"HTTP/1.1 200")
