@@ -6,7 +6,6 @@
 #include "common/audio/pieces.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"
-#include "common/base/text.h"
 
 enum {
     LONGEST_PACKET_FRAMES = 65536,
@@ -165,13 +164,9 @@ static bool open_stream(Decoder *self, Error *err)
         return false;
     if (self->pending.frames == 0)
         return error_set(err, ERROR_NOT_AUDIO, "not audio: the file holds no samples");
-    /* An MP4 cut from a live stream counts its length from when the stream began. */
-    bool in_fragments =
-        text_starts_with(self->demuxer.format->iformat->name, "mov") && self->demuxer.stream->nb_frames == 0;
-    self->format =
-        (AudioFormat){.rate_hz = self->converter.rate_hz,
-                      .channels = self->converter.layout.nb_channels,
-                      .stated_duration_s = in_fragments ? 0 : demuxer_stated_duration_s(&self->demuxer)};
+    self->format = (AudioFormat){.rate_hz = self->converter.rate_hz,
+                                 .channels = self->converter.layout.nb_channels,
+                                 .stated_duration_s = demuxer_stated_duration_s(&self->demuxer)};
     return true;
 }
 

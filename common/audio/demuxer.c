@@ -5,13 +5,20 @@
 
 #include "common/base/maths.h"
 #include "common/base/memory.h"
+#include "common/base/text.h"
 
-enum { HEAD_BYTES = 2048, BUFFER_BYTES = 32768, MOST_ERRORS_IN_A_ROW = 64 };
+enum {
+    HEAD_BYTES = 2048,
+    BUFFER_BYTES = 32768,
+    PROBE_BYTES = 1 << 20,
+    ID3_HEADER_BYTES = 10,
+    MOST_ERRORS_IN_A_ROW = 64,
+};
 
 struct DemuxerSource {
     AudioInput input;
     DemuxerUse use;
-    const AVFormatContext *format;
+    const AVInputFormat *kind; /* NULL until it is recognised */
     AVIOContext *io;
     FILE *spool; /* when set, `input` reads it and is ours to close */
     bool failed;
@@ -42,8 +49,8 @@ static int source_read(void *context, uint8_t *buffer, int capacity)
  * always tells it 0, so that a download gives the samples that the finished file will. */
 static int64_t source_size(const DemuxerSource *source)
 {
-    const AVInputFormat *kind = source->format->iformat;
-    bool hidden = source->use == DEMUX_FOR_DECODING && kind && strcmp(kind->name, "mp3") == 0;
+    const AVInputFormat *kind = source->kind;
+    bool hidden = source->use == DEMUX_FOR_DECODING && kind && text_equal(kind->name, "mp3");
     return hidden ? 0 : source->input.size_bytes;
 }
 
@@ -108,25 +115,50 @@ static bool prepare_source(DemuxerSource *source, Error *err)
     return error_set(err, ERROR_NEEDS_SEEK, "this MP4 has its index at the end, so it must be read whole");
 }
 
+/* The length of the ID3 tag that the input starts with, or 0. */
+static unsigned leading_tag_bytes(AVIOContext *io)
+{
+    uint8_t header[ID3_HEADER_BYTES];
+    bool tagged = avio_read(io, header, sizeof header) == sizeof header && memcmp(header, "ID3", 3) == 0;
+    avio_seek(io, 0, SEEK_SET);
+    unsigned bytes = 0;
+    for (int i = 6; tagged && i < ID3_HEADER_BYTES; i++) bytes = bytes << 7 | (header[i] & 0x7f);
+    return tagged ? ID3_HEADER_BYTES + bytes : 0;
+}
+
+/* Left to itself, FFmpeg takes whatever follows a large cover in an ID3 tag for MP3. */
+static const AVInputFormat *recognise(AVIOContext *io)
+{
+    const AVInputFormat *kind = NULL;
+    unsigned start = leading_tag_bytes(io);
+    /* A score of 1 is FFmpeg's last resort, which any bytes can earn by chance. */
+    return av_probe_input_buffer2(io, &kind, "", NULL, start, start + PROBE_BYTES) > 1 ? kind : NULL;
+}
+
+static bool open_format(Demuxer *demuxer)
+{
+    demuxer->format = memory_require(avformat_alloc_context());
+    demuxer->format->pb = demuxer->source->io;
+    AVDictionary *options = NULL;
+    av_dict_set(&options, "format_whitelist", "mp3,mov,aac,ogg,matroska,flac,wav,w64,aiff,asf,wv", 0);
+    av_dict_set(&options, "protocol_whitelist", "none", 0);
+    int status = avformat_open_input(&demuxer->format, "", demuxer->source->kind, &options);
+    av_dict_free(&options);
+    return status >= 0;
+}
+
 static bool open_container(Demuxer *demuxer, Error *err)
 {
     DemuxerSource *source = demuxer->source;
     source->io = memory_require(avio_alloc_context(memory_require(av_malloc(BUFFER_BYTES)), BUFFER_BYTES, 0,
                                                    source, source_read, NULL, source_seek));
     source->io->seekable = source->input.size_bytes > 0 ? AVIO_SEEKABLE_NORMAL : 0;
-    source->format = demuxer->format = memory_require(avformat_alloc_context());
-    demuxer->format->pb = source->io;
-    AVDictionary *options = NULL;
-    av_dict_set(&options, "format_whitelist", "mp3,mov,aac,ogg,matroska,flac,wav,w64,aiff,asf,wv", 0);
-    av_dict_set(&options, "protocol_whitelist", "none", 0);
-    int status = avformat_open_input(&demuxer->format, "", NULL, &options);
-    av_dict_free(&options);
+    source->kind = recognise(source->io);
+    bool opened = source->kind && open_format(demuxer);
     if (source->failed) return input_failed(err);
-    /* A score of 1 is FFmpeg's last resort, which any bytes can earn by chance. */
-    if (status < 0 || demuxer->format->probe_score <= 1)
-        return error_set(err, ERROR_NOT_AUDIO,
-                         "not audio, or damaged: expected MP3, M4A, AAC, Opus, Vorbis, FLAC, WAV or AIFF");
-    return true;
+    return opened ||
+           error_set(err, ERROR_NOT_AUDIO,
+                     "not audio, or damaged: expected MP3, M4A, AAC, Opus, Vorbis, FLAC, WAV or AIFF");
 }
 
 /* av_find_best_stream passes over audio whose rate is unknown until it is decoded, as MP3's is. */
@@ -205,10 +237,11 @@ bool demuxer_read(Demuxer *demuxer, AVPacket *packet, Error *err)
         int status = av_read_frame(demuxer->format, packet);
         if (demuxer->source->failed) return input_failed(err);
         if (status == AVERROR_EOF) break;
-        if (status < 0)
-            errors++;
-        else if (packet->stream_index == demuxer->stream->index && packet->size > 0)
-            return true;
+        errors += status < 0;
+        if (status < 0 || packet->stream_index != demuxer->stream->index || packet->size == 0) continue;
+        if (demuxer->packets_read++ == 0)
+            demuxer->start_s = (double)MAX(packet->pts, 0) * av_q2d(demuxer->stream->time_base);
+        return true;
     }
     av_packet_unref(packet);
     return true;
@@ -220,6 +253,10 @@ double demuxer_stated_duration_s(const Demuxer *demuxer)
     /* Programs that write plain samples to a pipe put any large number in the header. */
     bool plain_samples = av_get_exact_bits_per_sample(stream->codecpar->codec_id) > 0;
     if (plain_samples && demuxer->source->input.size_bytes == 0) return 0;
-    if (stream->duration > 0) return (double)stream->duration * av_q2d(stream->time_base);
-    return demuxer->format->duration > 0 ? (double)demuxer->format->duration / AV_TIME_BASE : 0;
+    double end_s = stream->duration > 0 ? (double)stream->duration * av_q2d(stream->time_base)
+                                        : (double)MAX(demuxer->format->duration, 0) / AV_TIME_BASE;
+    /* A cut from a live stream counts from when that began. FFmpeg allows for it only in Ogg Vorbis. */
+    bool allowed_for =
+        stream->codecpar->codec_id == AV_CODEC_ID_VORBIS && text_equal(demuxer->source->kind->name, "ogg");
+    return allowed_for || end_s <= demuxer->start_s ? end_s : end_s - demuxer->start_s;
 }

@@ -15,6 +15,8 @@ typedef struct {
     AVFormatContext *format;
     AVStream *stream; /* the audio */
     DemuxerSource *source;
+    int64_t packets_read;
+    double start_s; /* the container's time for the first of them */
 } Demuxer;
 
 /* Starts from the input's first byte. *out is untouched on failure. */
@@ -28,5 +30,5 @@ AVCodecContext *demuxer_open_codec(const Demuxer *demuxer, Error *err);
  * Fails only when the input does. */
 bool demuxer_read(Demuxer *demuxer, AVPacket *packet, Error *err);
 
-/* What a header says, or 0. Nothing is guessed from the bit rate. */
+/* What a header says, or 0. Ask once a packet has been read. Nothing is guessed from the bit rate. */
 double demuxer_stated_duration_s(const Demuxer *demuxer);

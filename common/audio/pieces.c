@@ -40,7 +40,6 @@ struct Pieces {
     int threads, slots;
     Piece ring[MOST_THREADS + 1];
     int64_t started, finished; /* counts of pieces; the one being filled comes after those started */
-
     bool ended;
 };
 

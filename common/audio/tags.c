@@ -5,7 +5,7 @@
 #include "common/base/memory.h"
 #include "common/base/text.h"
 
-enum { PACKETS_FOR_BIT_RATE = 32 };
+enum { PACKETS_TO_DECODE = 32, SAMPLE_BYTES = 192 << 10 };
 
 /* Ogg keeps tags with the stream; elsewhere a stream's title is a name such as "Stereo". */
 static void copy_tag(const Demuxer *demuxer, const char *key, char out[TAG_SIZE])
@@ -48,36 +48,67 @@ static const AVStream *find_cover(const Demuxer *demuxer)
     return found;
 }
 
-/* Without a header that says, the rest of the file is taken to be like its first packets. */
-static double guess_duration_s(Demuxer *demuxer, int64_t size_bytes)
+/* Decodes a few, from the one that was last read on. */
+static double mean_packet_s(Demuxer *demuxer, AVPacket *packet)
 {
     AVCodecContext *codec = demuxer_open_codec(demuxer, NULL);
-    AVPacket *packet = memory_require(av_packet_alloc());
     AVFrame *frame = memory_require(av_frame_alloc());
-    double bytes = 0, duration_s = 0, audio_bytes = (double)(size_bytes - avio_tell(demuxer->format->pb));
-    for (int i = 0; codec && i < PACKETS_FOR_BIT_RATE && demuxer_read(demuxer, packet, NULL); i++) {
-        if (avcodec_send_packet(codec, packet) == 0) bytes += packet->size;
-        while (avcodec_receive_frame(codec, frame) == 0)
-            duration_s += (double)frame->nb_samples / MAX(frame->sample_rate, 1);
+    double seconds = 0, frames = 0;
+    for (int i = 0; codec && packet->size > 0 && i < PACKETS_TO_DECODE; i++) {
+        avcodec_send_packet(codec, packet);
+        for (; avcodec_receive_frame(codec, frame) == 0; frames++)
+            seconds += (double)frame->nb_samples / MAX(frame->sample_rate, 1);
+        if (!demuxer_read(demuxer, packet, NULL)) break;
     }
     av_frame_free(&frame);
-    av_packet_free(&packet);
     avcodec_free_context(&codec);
-    return bytes > 0 && audio_bytes > 0 ? duration_s * audio_bytes / bytes : 0;
+    return frames > 0 ? seconds / frames : 0;
+}
+
+/* False at the end. */
+static bool pass_sample(Demuxer *demuxer, AVPacket *packet)
+{
+    for (int64_t bytes = 0; bytes < SAMPLE_BYTES; bytes += packet->size)
+        if (!demuxer_read(demuxer, packet, NULL) || packet->size == 0) return false;
+    return true;
+}
+
+/* The rest of a long file is taken to be like its second sample: the first may be silence, whose packets are
+ * tiny. */
+static double count_packets(Demuxer *demuxer, AVPacket *packet, int64_t size_bytes)
+{
+    if (!pass_sample(demuxer, packet)) return (double)demuxer->packets_read;
+    int64_t packets_before = demuxer->packets_read, bytes_before = avio_tell(demuxer->format->pb);
+    if (!pass_sample(demuxer, packet)) return (double)demuxer->packets_read;
+    int64_t sampled_bytes = MAX(avio_tell(demuxer->format->pb) - bytes_before, 1);
+    double samples = (double)(size_bytes - bytes_before) / (double)sampled_bytes;
+    return samples > 0 ? (double)packets_before + samples * (double)(demuxer->packets_read - packets_before)
+                       : 0;
+}
+
+static double find_duration_s(Demuxer *demuxer, int64_t size_bytes)
+{
+    AVPacket *packet = memory_require(av_packet_alloc());
+    demuxer_read(demuxer, packet, NULL);
+    double duration_s = demuxer_stated_duration_s(demuxer);
+    if (duration_s <= 0) {
+        double packet_s = mean_packet_s(demuxer, packet);
+        duration_s = packet_s * count_packets(demuxer, packet, size_bytes);
+    }
+    av_packet_free(&packet);
+    return duration_s;
 }
 
 bool tags_read(const AudioInput *input, AudioTags *out, Error *err)
 {
     Demuxer demuxer;
     if (!demuxer_open(input, DEMUX_FOR_TAGS, &demuxer, err)) return false;
-    *out = (AudioTags){.duration_s = demuxer_stated_duration_s(&demuxer),
-                       .media_type = audio_media_type(&demuxer),
-                       .has_cover = find_cover(&demuxer) != NULL};
+    *out = (AudioTags){.media_type = audio_media_type(&demuxer), .has_cover = find_cover(&demuxer) != NULL};
     copy_tag(&demuxer, "title", out->title);
     copy_tag(&demuxer, "album", out->album);
     copy_tag(&demuxer, "artist", out->artist);
     if (!out->artist[0]) copy_tag(&demuxer, "album_artist", out->artist);
-    if (out->duration_s <= 0) out->duration_s = guess_duration_s(&demuxer, input->size_bytes);
+    out->duration_s = find_duration_s(&demuxer, input->size_bytes);
     demuxer_close(&demuxer);
     return true;
 }

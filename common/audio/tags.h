@@ -7,7 +7,7 @@ enum { TAG_SIZE = 256 };
 
 typedef struct {
     char title[TAG_SIZE], artist[TAG_SIZE], album[TAG_SIZE]; /* valid UTF-8; empty when missing */
-    double duration_s;      /* the container's word, for lists only; 0 when it has none */
+    double duration_s;      /* for lists only: a header's word, else an estimate, or 0 */
     const char *media_type; /* static, such as "audio/mpeg" */
     bool has_cover;
 } AudioTags;

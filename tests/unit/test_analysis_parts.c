@@ -46,6 +46,20 @@ static void onsets_fall_on_the_hits_and_nowhere_else(void **state)
     check_onsets(0.05F);
 }
 
+static void a_tonal_click_out_of_silence_is_timed_to_a_millisecond(void **state)
+{
+    (void)state;
+    Sound sound = synth_silence(2);
+    for (int i = 0; i < SYNTH_RATE_HZ; i++) {
+        double time_s = (double)i / SYNTH_RATE_HZ;
+        sound.items[SYNTH_RATE_HZ + i] = (float)(0.55 * sin(2 * M_PI * 2093 * time_s) * exp(-time_s / 0.009));
+    }
+    Timeline timeline = analyse_sound(&sound, GRID);
+    assert_true(timeline.onsets.count > 0);
+    LIST_EACH(onset, &timeline.onsets) assert_float_equal(onset->time, 1, 0.001);
+    timeline_release(&timeline);
+}
+
 static void a_harder_hit_is_a_stronger_onset(void **state)
 {
     (void)state;
@@ -253,6 +267,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(onsets_fall_on_the_hits_and_nowhere_else),
+        scratch_test(a_tonal_click_out_of_silence_is_timed_to_a_millisecond),
         scratch_test(a_harder_hit_is_a_stronger_onset),
         scratch_test(steady_noise_has_no_strong_onsets_and_no_key),
         scratch_test(held_notes_are_sustains_and_drums_and_short_notes_are_not),

@@ -2,10 +2,11 @@
 #include <stdio.h>
 
 #include "common/audio/decoder.h"
+#include "common/audio/tags.h"
 #include "common/base/files.h"
 #include "common/base/maths.h"
+#include "tests/unit/support/analysing.h"
 #include "tests/unit/support/scratch.h"
-#include "tests/unit/support/synth.h"
 
 enum { SONG_S = 16, PLAYBACK = 0 };
 
@@ -108,6 +109,10 @@ static void analysis_playback_and_download_agree(void **state)
         while (played.left.items[click] < 0.3F) click++;
         assert_float_equal((double)(click - encodings[i].late_frames) / played.rate_hz, 1, 0.0002);
         assert_float_equal((double)played.left.count / played.rate_hz, SONG_S, 0.06);
+        Timeline timeline = analyse_file(path, "detector=grid");
+        assert_true(timeline.onsets.count > 0);
+        assert_float_equal(timeline.onsets.items[0].time, (double)click / played.rate_hz, 0.001);
+        timeline_release(&timeline);
         assert_same(&analysed, decode(synth_download(path, 777, 0), 3), 0, path);
         assert_same(&played, analysed, encodings[i].tolerance, path);
         LIST_RELEASE(&played.left);
@@ -169,13 +174,25 @@ static void a_failed_download_is_never_taken_for_the_end(void **state)
     }
 }
 
+static double listed_duration_s(const char *path)
+{
+    AudioInput input = open_file(path);
+    AudioTags tags;
+    assert_true(tags_read(&input, &tags, NULL));
+    audio_input_close(&input);
+    return tags.duration_s;
+}
+
 static void length_is_counted_and_not_guessed(void **state)
 {
     (void)state;
     Sound sound = synth_silence(20);
     synth_noise(&sound, 10, 10, 0.5F);
     synth_write(&sound, "uneven.wav");
-    synth_ffmpeg("-i uneven.wav -q:a 2 -compression_level 9 -write_xing 0 uneven.mp3");
+    synth_ffmpeg("-i uneven.wav -q:a 2 -compression_level 9 -write_xing 0 uneven.mp3 "
+                 "-ac 2 -b:a 512k -aac_coder fast uneven.aac");
+    assert_float_equal(listed_duration_s("uneven.mp3"), 20, 0.06);
+    assert_float_equal(listed_duration_s("uneven.aac"), 20, 1);
     Decoded decoded = decode(open_file("uneven.mp3"), 2);
     assert_float_equal((double)decoded.left.count / decoded.rate_hz, 20, 0.06);
     LIST_RELEASE(&decoded.left);
@@ -194,6 +211,50 @@ static void pictures_are_not_taken_for_the_audio(void **state)
     assert_same(&flac, decode(open_file("video.mov"), 2), 0, "video.mov");
     LIST_RELEASE(&mp3.left);
     LIST_RELEASE(&flac.left);
+}
+
+/* Some taggers put an ID3 tag before any kind of file. This one is all padding, as large as a cover. */
+static void write_behind_a_large_tag(const char *from, const char *to)
+{
+    enum { TAG_BYTES = 1 << 21 };
+    const char header[] = {'I', 'D', '3', 3, 0, 0, 1, 0, 0, 0};
+    size_t size, start = sizeof header + TAG_BYTES;
+    char *audio = files_read(from, 1 << 24, &size, NULL), *bytes = NEW_ARRAY(char, start + size);
+    memcpy(bytes, header, sizeof header);
+    memcpy(bytes + start, audio, size);
+    assert_true(files_write_atomic(to, bytes, start + size, 0600, NULL));
+    free(bytes);
+    free(audio);
+}
+
+static void a_large_tag_hides_no_format(void **state)
+{
+    (void)state;
+    const char *paths[] = {"a.flac", "a.aac", "bare.mp3"};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        write_behind_a_large_tag(paths[i], "tagged");
+        Decoded plain = decode(open_file(paths[i]), 1);
+        assert_same(&plain, decode(open_file("tagged"), 1), 0, paths[i]);
+        assert_same(&plain, decode(synth_download("tagged", 4096, 0), 1), 0, paths[i]);
+        LIST_RELEASE(&plain.left);
+    }
+}
+
+static void a_cut_from_a_live_stream_does_not_claim_the_streams_length(void **state)
+{
+    (void)state;
+    const char *late = "-c copy -output_ts_offset 90000";
+    synth_ffmpeg("-i a.opus -i a.aac -map 0 %s late.opus -map 0 %s late.webm -map 1 %s -bsf:a aac_adtstoasc "
+                 "-movflags empty_moov+frag_discont -avoid_negative_ts disabled late.m4a",
+                 late, late, late);
+    const char *paths[] = {"late.opus", "late.webm", "late.m4a"};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        AudioInput input = open_file(paths[i]);
+        Decoder *decoder = memory_require(decoder_new(&input, NULL));
+        assert_float_equal(decoder_format(decoder).stated_duration_s, SONG_S, 0.1);
+        decoder_free(decoder);
+        audio_input_close(&input);
+    }
 }
 
 static void what_follows_damage_keeps_its_place(void **state)
@@ -271,16 +332,19 @@ static void what_is_not_audio_is_named(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(analysis_playback_and_download_agree),
-                                       cmocka_unit_test(a_seek_lands_on_its_frame),
-                                       cmocka_unit_test(an_index_at_the_end_needs_the_whole_file),
-                                       cmocka_unit_test(a_failed_download_is_never_taken_for_the_end),
-                                       cmocka_unit_test(length_is_counted_and_not_guessed),
-                                       cmocka_unit_test(pictures_are_not_taken_for_the_audio),
-                                       cmocka_unit_test(what_follows_damage_keeps_its_place),
-                                       cmocka_unit_test(a_change_of_format_midway_keeps_time),
-                                       cmocka_unit_test(joined_files_download_as_they_play),
-                                       cmocka_unit_test(every_channel_is_heard_and_damage_is_not),
-                                       cmocka_unit_test(what_is_not_audio_is_named)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(analysis_playback_and_download_agree),
+        cmocka_unit_test(a_seek_lands_on_its_frame),
+        cmocka_unit_test(an_index_at_the_end_needs_the_whole_file),
+        cmocka_unit_test(a_failed_download_is_never_taken_for_the_end),
+        cmocka_unit_test(length_is_counted_and_not_guessed),
+        cmocka_unit_test(pictures_are_not_taken_for_the_audio),
+        cmocka_unit_test(a_large_tag_hides_no_format),
+        cmocka_unit_test(a_cut_from_a_live_stream_does_not_claim_the_streams_length),
+        cmocka_unit_test(what_follows_damage_keeps_its_place),
+        cmocka_unit_test(a_change_of_format_midway_keeps_time),
+        cmocka_unit_test(joined_files_download_as_they_play),
+        cmocka_unit_test(every_channel_is_heard_and_damage_is_not),
+        cmocka_unit_test(what_is_not_audio_is_named)};
     return cmocka_run_group_tests(tests, encode_song, scratch_leave);
 }
