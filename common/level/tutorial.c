@@ -44,7 +44,7 @@ static const Lesson ROAD[] = {
     {"Stay in the lane along a long block", LEFT | RIGHT, "    l== r== ", "", false},
     {"Jump at the line to clear a wall", UP | DOWN, "    .   .   ", "    w   w", false},
     {"Be in the lane where the rotor opens", LEFT | RIGHT, "    l   r   ", "    o   o", false},
-    {"A wheel is coming up behind you. Leave its lane", LEFT | RIGHT, "  . l     . ", "    x", false},
+    {"A wheel is coming up behind you. Leave its lane", LEFT | RIGHT, ".   l     . ", "    x", false},
     {"Catch the magnet and it steers for you", LEFT | RIGHT, "    l   r   ", "    m", false},
     {"Jump at the lip of the ramp", UP | DOWN, "  . l . r . ", "          ^", false},
     {"A boost doubles your points", 0, ".l.r.l.r", "b", true},

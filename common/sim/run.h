@@ -101,4 +101,3 @@ extern const ModeRules tunnel_rules, road_rules;
 typedef enum { SHIP_CRUISED, SHIP_JUMPED, SHIP_LANDED } ShipChange;
 void ship_input(Ship *ship, const Rules *rules, LoggedInput input);
 ShipChange ship_tick(Ship *ship, const Rules *rules, int32_t tick, ShipTrace *trace);
-bool ship_is_on_ramp(const Ship *ship, const Rules *rules, int32_t tick);

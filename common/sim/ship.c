@@ -21,7 +21,7 @@ void ship_input(Ship *ship, const Rules *rules, LoggedInput input)
     }
 }
 
-bool ship_is_on_ramp(const Ship *ship, const Rules *rules, int32_t tick)
+static bool is_on_ramp(const Ship *ship, const Rules *rules, int32_t tick)
 {
     return ship->ramp && tick >= ship->ramp->time_ms - MAX(RAMP_RUN_UP_MS, rules->good_ms) &&
            tick < ship->ramp->end_ms;
@@ -29,7 +29,7 @@ bool ship_is_on_ramp(const Ship *ship, const Rules *rules, int32_t tick)
 
 static bool may_jump(const Ship *ship, const Rules *rules, int32_t tick)
 {
-    if (ship->rail || ship_is_on_ramp(ship, rules, tick)) return false;
+    if (ship->rail || is_on_ramp(ship, rules, tick)) return false;
     return ship->left_road == NEVER || (!ship->jumped && tick - ship->left_road <= rules->coyote_ms);
 }
 

@@ -1,6 +1,5 @@
 /* levels TIMELINE.json: builds and plays the song's eight levels, and prints a line of JSON for each.
  * bench_levels.py runs it. */
-#include <math.h>
 #include <stdio.h>
 
 #include "common/base/clock.h"
@@ -8,11 +7,10 @@
 #include "common/base/maths.h"
 #include "common/base/settings.h"
 #include "common/level/level_json.h"
-#include "common/level/road_frame.h"
 #include "common/sim/bot.h"
+#include "tests/unit/support/sight.h"
 
-enum { BUILDS = 3, SIGHT_MS = 1200, SIGHT_STEPS = 16 };
-static const float EYE_BEHIND_METRES = 5, EYE_METRES = 2.5F, OBJECT_METRES = 0.5F;
+enum { BUILDS = 3 };
 
 typedef enum { PLAYER_BOT, PLAYER_IDLE, PLAYER_MASHER } Player;
 
@@ -25,39 +23,6 @@ static SimStatus play(const Level *level, Player player)
     SimStatus status = sim_status(sim);
     sim_free(sim);
     return status;
-}
-
-static bool is_in_the_open(const Level *level, const double point[3])
-{
-    RoadFrame frame = road_frame_at(level, -point[2]);
-    double x = 0, y = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        x += (point[axis] - frame.centre[axis]) * frame.right[axis];
-        y += (point[axis] - frame.centre[axis]) * frame.up[axis];
-    }
-    if (level->mode == MODE_TUNNEL) return hypot(x, y) < level->tunnel.radius;
-    return y >= 0 || fabs(x) * 1000 > level->rules.half_width_mm;
-}
-
-/* Whether a camera behind the player has a clear line to the object in time to answer it. */
-static bool is_in_sight(const Level *level, const LevelObject *object)
-{
-    RoadFrame near =
-        road_frame_at(level, level_distance_at(level, object->time_ms - SIGHT_MS) - EYE_BEHIND_METRES);
-    RoadFrame far = road_frame_at(level, level_distance_at(level, object->time_ms));
-    double eye[3], target[3];
-    TunnelPoint on_face = tunnel_face_point(&level->tunnel, object->face, OBJECT_METRES);
-    bool in_tunnel = level->mode == MODE_TUNNEL;
-    road_frame_point(&near, 0, in_tunnel ? 0 : EYE_METRES, eye);
-    road_frame_point(&far, in_tunnel ? on_face.x : road_lane_x(level, object->lane),
-                     in_tunnel ? on_face.y : OBJECT_METRES, target);
-    for (int step = 1; step < SIGHT_STEPS; step++) {
-        double point[3];
-        for (int axis = 0; axis < 3; axis++)
-            point[axis] = eye[axis] + (target[axis] - eye[axis]) * step / SIGHT_STEPS;
-        if (!is_in_the_open(level, point)) return false;
-    }
-    return true;
 }
 
 static bool report(const Timeline *timeline, LevelOpts opts, const LevelSettings *settings, Error *err)

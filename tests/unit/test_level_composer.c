@@ -208,6 +208,21 @@ static void the_same_song_gives_the_same_bytes_and_another_does_not(void **state
     for (int i = 0; i < 3; i++) free(json[i]);
 }
 
+static void the_printed_levels_of_one_song_list_every_kind(void **state)
+{
+    (void)state;
+    const char *const kinds[] = {"platform", "block", "extended_block", "ramp", "magnet_path",
+                                 "marker",   "boost", "rotor",          "wall", "wheel"};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        Level level = pop_level(i == 0 ? MODE_TUNNEL : MODE_ROAD, DIFFICULTY_NORMAL);
+        char *json = level_to_json(&level), *field = text_format("\"kind\":\"%s\"", kinds[i]);
+        if (!strstr(json, field)) fail_msg("no %s", kinds[i]);
+        free(field);
+        free(json);
+        level_release(&level);
+    }
+}
+
 static void each_mode_has_patterns_for_every_part_of_a_song(void **state)
 {
     (void)state;
@@ -278,6 +293,7 @@ int main(void)
         cmocka_unit_test(an_empty_song_gives_an_empty_level_that_ends),
         cmocka_unit_test(fixes_change_the_tempo_and_the_downbeat),
         cmocka_unit_test(the_same_song_gives_the_same_bytes_and_another_does_not),
+        cmocka_unit_test(the_printed_levels_of_one_song_list_every_kind),
         cmocka_unit_test(each_mode_has_patterns_for_every_part_of_a_song),
         cmocka_unit_test(the_tutorials_teach_everything_and_cannot_be_failed),
         cmocka_unit_test(a_three_hour_mix_takes_a_few_megabytes),

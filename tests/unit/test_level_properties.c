@@ -7,6 +7,7 @@
 #include "common/level/scramble.h"
 #include "common/sim/run.h"
 #include "tests/unit/support/playing.h"
+#include "tests/unit/support/sight.h"
 
 enum { LEVELS_A_SONG = MODE_COUNT * DIFFICULTY_COUNT };
 
@@ -42,6 +43,55 @@ static void assert_bot_clears(const Level *level, uint32_t seed)
     sim_free(sim);
 }
 
+static void assert_wheel_has_its_lane(const Level *level, const LevelObject *wheel, uint32_t seed)
+{
+    assert_in_range(wheel->period_ms, 1200, 3000);
+    for (const LevelObject *other = level->objects.items; other < wheel; other++) {
+        ObjectKind kind = other->kind;
+        int32_t left_ms = kind == OBJECT_BOOST ? other->time_ms : other->end_ms;
+        if (kind == OBJECT_WALL || kind == OBJECT_RAMP || left_ms <= wheel->time_ms - wheel->period_ms)
+            continue;
+        if (other->lane == wheel->lane || kind == OBJECT_MAGNET_PATH)
+            fail_msg("seed %u: the %s at %d ms lures into a wheel", seed, object_kind_names[kind],
+                     other->time_ms);
+    }
+}
+
+static void assert_fair_to_the_eye(const Level *level, uint32_t seed)
+{
+    LIST_EACH(object, &level->objects) {
+        if (object->kind == OBJECT_WHEEL) assert_wheel_has_its_lane(level, object, seed);
+        if (!is_in_sight(level, object))
+            fail_msg("seed %u: the object at %d ms is hidden", seed, object->time_ms);
+    }
+}
+
+static void no_object_is_hidden_or_in_the_lane_of_a_wheel(void **state)
+{
+    (void)state;
+    for (uint32_t seed = 0; seed < 400; seed++) {
+        Timeline song = made_up_random_song(seed, 30);
+        Level level = level_of(&song, opts_numbered(seed));
+        assert_fair_to_the_eye(&level, seed);
+        level_release(&level);
+        timeline_release(&song);
+    }
+}
+
+static void a_drop_of_two_bars_hides_nothing(void **state)
+{
+    (void)state;
+    for (uint32_t tempo = 100; tempo < 200; tempo++) {
+        const char *kicks = "x.x.x.x.x.x.x.x.";
+        Timeline song = made_up_song(
+            (MadeUpSection[]){{"A", 12, 0.3F, {kicks}, tempo}, {"B", 2, 1, {kicks}, tempo}, {0}});
+        Level level = level_of(&song, (LevelOpts){.mode = MODE_ROAD, .difficulty = tempo % DIFFICULTY_COUNT});
+        assert_fair_to_the_eye(&level, tempo);
+        level_release(&level);
+        timeline_release(&song);
+    }
+}
+
 static void the_bot_clears_a_thousand_songs(void **state)
 {
     (void)state;
@@ -61,7 +111,6 @@ static void the_bot_clears_a_thousand_songs(void **state)
 
 static void randomise_movement(LevelSettings *settings, uint32_t seed)
 {
-
 #define RANDOM_RULE(name, least, greatest) \
     .name = (least) + (int32_t)(scramble(seed, offsetof(Rules, name)) % ((greatest) - (least) + 1)),
     Rules rules = {RULES(RANDOM_RULE)};
@@ -202,6 +251,8 @@ static void the_road_frame_is_orthonormal_smooth_and_follows_the_line(void **sta
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_object_is_hidden_or_in_the_lane_of_a_wheel),
+        cmocka_unit_test(a_drop_of_two_bars_hides_nothing),
         cmocka_unit_test(the_bot_clears_a_thousand_songs),
         cmocka_unit_test(obstacles_follow_any_tuning_and_fixes_and_read_back),
         cmocka_unit_test(every_object_has_a_sound_after_the_lead_in),

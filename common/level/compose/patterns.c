@@ -13,6 +13,7 @@ typedef struct {
     Vocabulary vocabulary;
     const Pattern **chosen;          /* by phrase */
     int last_used[VOCABULARY_LIMIT]; /* by pattern: one more than the phrase, or 0 */
+    unsigned pieces_met;             /* bit (1 << ObjectKind) for each set piece of the patterns so far */
 } Arranger;
 
 /* Lanes that follow the bands would be one straight line if a single band had most of the notes. */
@@ -24,6 +25,11 @@ static bool has_many_voices(const Composer *composer, const Phrase *phrase)
     for (; i < composer->notes.count && composer->notes.items[i].time_ms < phrase->end_ms; i++, notes++)
         by_band[composer->notes.items[i].band]++;
     return 2 * MAX(by_band[BAND_LOW], MAX(by_band[BAND_MID], by_band[BAND_HIGH])) <= notes + 1 && notes > 3;
+}
+
+static unsigned pieces_of(const Pattern *pattern)
+{
+    return pattern->every_bars ? 1U << pattern->pieces[0] | 1U << pattern->pieces[1] : 0;
 }
 
 static float suitability(const Arranger *arranger, size_t which, int index)
@@ -38,6 +44,8 @@ static float suitability(const Arranger *arranger, size_t which, int index)
                                         (uint32_t)(phrase->label * 64 + phrase->place));
     if (pattern->layers & 1U << phrase->layer) score += 0.5F;
     if (pattern->legato == phrase->legato) score += 0.3F;
+    /* So that most songs meet every kind. The opening phrase is mostly warm-up, and does not count. */
+    if (index > 0 && pieces_of(pattern) & ~arranger->pieces_met) score += 0.5F;
     if (phrase->role == ROLE_DROP) score += 0.12F * (float)pattern->easiest;
     if (arranger->last_used[which]) score -= 1.5F / (float)(index + 1 - arranger->last_used[which]) + 0.2F;
     if (strchr(pattern->steps, 'b')) score += has_many_voices(arranger->composer, phrase) ? 0.3F : -10;
@@ -65,6 +73,7 @@ static void choose_pattern(Arranger *arranger, int index)
         pattern = &arranger->vocabulary.patterns[best];
     }
     arranger->chosen[index] = pattern;
+    if (index > 0) arranger->pieces_met |= pieces_of(pattern);
     arranger->last_used[pattern - arranger->vocabulary.patterns] = index + 1;
     LevelPhrase published = {.start_ms = arranger->composer->phrases.items[index].start_ms};
     text_copy(published.pattern, sizeof published.pattern, pattern->name);

@@ -18,12 +18,27 @@ int32_t steering_ms(const Rules *rules, int lanes)
     return MAX(QUICKEST_STEERING_MS, (int32_t)ceil(1000 * log(closing) / rules->easing_per_s) + 2);
 }
 
-int course_reach(const Course *course, int wanted, int32_t time_ms)
+/* The lane nearest to `wanted` that the ship can be in at time_ms. */
+static int reach(const Course *course, int wanted, int32_t time_ms)
 {
     int32_t spare_ms = time_ms - course->free_ms - HAND_MS - (course->pressed ? AFTER_JUMP_MS : 0);
     while (wanted != course->lane && steering_ms(course->rules, wanted - course->lane) > spare_ms)
         wanted += wanted > course->lane ? -1 : 1;
     return wanted;
+}
+
+static bool is_chased(const Course *course, int lane)
+{
+    return course->chase.note && course->chase.lane == lane;
+}
+
+/* It is a wheel's lane only if the ship has no time to leave that. */
+static int choose_lane(const Course *course, const Note *note)
+{
+    int lane = reach(course, note->step, note->time_ms);
+    if (!is_chased(course, lane)) return lane;
+    int aside = lane ? 0 : course->lane ? course->lane : note->count % 2 ? -1 : 1;
+    return reach(course, aside, note->time_ms);
 }
 
 static bool extended_place(Course *course, const Note *note, LevelObject *object)
@@ -67,11 +82,14 @@ void place_road_objects(Composer *composer)
     Course course = {composer, &composer->level->rules, .lane = 0};
     LIST_EACH(note, &composer->notes) {
         if (note->time_ms <= course.free_ms) continue; /* a rail carries the ship past it */
+        wheel_follow_chase(&course, note);
+        int lane = choose_lane(&course, note);
+        if (is_chased(&course, lane)) continue;
         LevelObject object = {OBJECT_BLOCK,
                               note->time_ms,
                               note->time_ms,
                               note->time_ms,
-                              .lane = (int8_t)course_reach(&course, note->step, note->time_ms),
+                              .lane = (int8_t)lane,
                               .band = (uint8_t)note->band,
                               .strength = whole_percent(note->strength)};
         if (PLACERS[note->wish] && PLACERS[note->wish](&course, note, &object))

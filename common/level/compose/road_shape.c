@@ -16,7 +16,13 @@ static const float BANK_PER_BEND = 45, STEEPEST_BANK = 0.6F, BARREL_METRES = 4;
 static const float HOMING_METRES = 2e5F; /* draws a very long road back toward the origin */
 /* Over a crest of curvature k, an eye at height h sees the road for sqrt(2h / k) metres. */
 static const float SIGHT_SECONDS = 1.65F, EYE_METRES = 2.5F, OBJECT_METRES = 0.5F;
-enum { FULL_WILDNESS_MS = 120000, CORKSCREW_MS = 6000, CORKSCREW_REST_MS = 30000, RUN_OUT_KNOTS = 8 };
+enum {
+    FULL_WILDNESS_MS = 120000,
+    FULL_SWING_MS = 5600,
+    CORKSCREW_MS = 6000,
+    CORKSCREW_REST_MS = 30000,
+    RUN_OUT_KNOTS = 8,
+};
 
 typedef struct {
     float heading, slope;
@@ -29,29 +35,35 @@ static float wildness(const Level *level, double time_ms)
     return 0.3F + 0.7F * smoothstep((float)(time_ms / MIN(FULL_WILDNESS_MS, 0.6 * level->duration_ms + 1)));
 }
 
+/* A crest lies amid a burst of speed, and must be gentle enough for the fastest view across it. */
+static float crest_limit(const Level *level, double time_ms)
+{
+    float fastest = 0;
+    for (int halves = -2; halves <= 2; halves++)
+        fastest = fmaxf(fastest, level_speed_at(level, time_ms + halves * 500.0 * SIGHT_SECONDS));
+    float sight = fastest * SIGHT_SECONDS, reach = sqrtf(2 * EYE_METRES) + sqrtf(2 * OBJECT_METRES);
+    return reach * reach / (sight * sight) * ROAD_KNOT_METRES;
+}
+
 static Stretch stretch_in(const Composer *composer, const Phrase *phrase, double time_ms)
 {
     const Level *level = composer->level;
     float progress = (float)((time_ms - phrase->start_ms) / (phrase->end_ms - phrase->start_ms));
     float swing = sinf(2 * (float)M_PI * MIN(progress, 1)), size = wildness(level, time_ms);
     if (level->mode == MODE_TUNNEL) size *= TUNNEL_SHARE;
-    if (phrase->bars < 2) swing = 0;
+    /* A whole swing within a short phrase would bank the road so fast that it hid its own objects. */
+    size *= phrase->bars < 2 ? 0 : MIN(1, (float)(phrase->end_ms - phrase->start_ms) / FULL_SWING_MS);
 
     /* A returning phrase bends the same way. One broad turn, or an S. */
     uint32_t character = scramble(composer->seed + 1, (uint32_t)phrase->original);
-    float turn = character % 3 ? swing : sinf((float)M_PI * MIN(progress, 1)) * (phrase->bars > 1 ? 1.0F : 0);
+    float turn = character % 3 ? swing : sinf((float)M_PI * MIN(progress, 1));
     float width = (0.45F + 0.55F * level_mood_at(level, time_ms).intensity) * (character & 8 ? 1.0F : -1.0F);
     float slope = SLOPES[phrase->role] * (level->mode == MODE_TUNNEL ? TUNNEL_SHARE : 1);
     if (phrase->role != ROLE_BUILD) slope -= SWELL * size * swing;
 
-    /* A crest comes just before a burst of speed, and must be gentle enough for that. */
-    float sight =
-        fmaxf(level_speed_at(level, time_ms), level_speed_at(level, time_ms + 1000 * SIGHT_SECONDS)) *
-        SIGHT_SECONDS;
-    float reach = sqrtf(2 * EYE_METRES) + sqrtf(2 * OBJECT_METRES);
     return (Stretch){.heading = WIDEST_HEADING * size * width * turn * (float)composer->settings->road_bends,
                      .slope = slope * (float)composer->settings->road_hills,
-                     .crest_limit = reach * reach / (sight * sight) * ROAD_KNOT_METRES};
+                     .crest_limit = crest_limit(level, time_ms)};
 }
 
 static size_t knot_at(const Level *level, int32_t time_ms)

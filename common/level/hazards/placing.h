@@ -4,6 +4,13 @@
 
 #include "common/level/compose/composer.h"
 
+/* A wheel whose warning has begun. Until it has passed, nothing asks the ship into its lane. */
+typedef struct {
+    const Note *note; /* on which it overtakes; NULL while there is none */
+    int lane;
+    int32_t start_ms;
+} Chase;
+
 /* The ship as a faultless player has it, after the objects placed so far. */
 typedef struct {
     const Composer *composer;
@@ -13,6 +20,7 @@ typedef struct {
     int32_t jumped_ms; /* when it last left the road to clear a wall */
     int32_t landed_ms; /* and when it is next back on the road */
     bool pressed;      /* the last object took a press of the jump */
+    Chase chase;
 } Course;
 
 /* `object` arrives as a block in a lane that can be reached. Each makes it its own kind and moves the course
@@ -20,7 +28,8 @@ typedef struct {
 typedef bool Placer(Course *course, const Note *note, LevelObject *object);
 Placer wall_place, rotor_place, wheel_place, ramp_place, magnet_place;
 
-/* The lane nearest to `wanted` that the ship can be in at time_ms. */
-int course_reach(const Course *course, int wanted, int32_t time_ms);
+/* Call it before placing each note: it ends a chase that is over, and begins one that is due. */
+void wheel_follow_chase(Course *course, const Note *note);
+
 /* How long after the key goes down the ship is `lanes` lanes over. */
 int32_t steering_ms(const Rules *rules, int lanes);

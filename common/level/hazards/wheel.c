@@ -1,4 +1,4 @@
-/* A wheel chases the ship down one lane for a bar, and overtakes on the beat. */
+/* A wheel chases the ship out of its lane for a bar, and overtakes on the beat. */
 #include "common/base/maths.h"
 #include "common/level/hazards/hazards.h"
 #include "common/level/hazards/placing.h"
@@ -7,22 +7,37 @@
 enum {
     SHORTEST_WARNING_MS = 1200,
     LONGEST_WARNING_MS = 3000,
-    DODGE_MS = 400, /* with less time than this since the last object, the wheel takes another lane */
     GETAWAY_MS = 1200,
 };
 static const float CHASE_METRES = 14, GETAWAY_METRES = 60;
 
+static const Note *next_wheel(const Composer *composer, const Note *from)
+{
+    const Note *end = composer->notes.items + composer->notes.count;
+    for (const Note *note = from; note < end && note->time_ms - from->time_ms < LONGEST_WARNING_MS; note++)
+        if (note->wish == OBJECT_WHEEL) return note;
+    return NULL;
+}
+
+void wheel_follow_chase(Course *course, const Note *note)
+{
+    if (course->chase.note && course->chase.note >= note) return;
+    course->chase.note = NULL;
+    const Note *wheel = next_wheel(course->composer, note);
+    if (!wheel) return;
+    int32_t warning_ms = CLAMP(wheel->bar_ms, SHORTEST_WARNING_MS, LONGEST_WARNING_MS);
+    int32_t start_ms = MAX(wheel->time_ms - warning_ms, course->free_ms);
+    if (start_ms < note->time_ms && wheel->time_ms - start_ms >= SHORTEST_WARNING_MS)
+        course->chase = (Chase){wheel, course->lane, start_ms};
+}
+
 bool wheel_place(Course *course, const Note *note, LevelObject *object)
 {
-    int32_t warning_ms = CLAMP(note->bar_ms, SHORTEST_WARNING_MS, LONGEST_WARNING_MS);
-    if (note->time_ms < course->landed_ms || note->time_ms < warning_ms) return false;
-    int aside = course->lane ? 0 : note->step ? note->step : 1;
-    bool must_dodge =
-        note->time_ms - course->free_ms >= DODGE_MS && course_reach(course, aside, note->time_ms) == aside;
-    object->lane = (int8_t)(must_dodge ? course->lane : aside);
-    if (must_dodge) course->lane = aside;
+    if (course->chase.note != note || note->time_ms < course->landed_ms) return false;
+    if (course->lane == course->chase.lane) course->lane = (int)object->lane;
+    object->lane = (int8_t)course->chase.lane;
     object->end_lane = (int8_t)course->lane;
-    object->period_ms = warning_ms;
+    object->period_ms = note->time_ms - course->chase.start_ms;
     return true;
 }
 
