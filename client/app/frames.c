@@ -6,6 +6,7 @@
 
 #include "client/app/frame_log.h"
 #include "client/app/pacing.h"
+#include "client/app/rehearsal.h"
 #include "client/hub/task.h"
 #include "client/platform/window.h"
 #include "client/render/gl.h"
@@ -31,6 +32,7 @@ typedef struct {
     Screens *screens;
     FILE *log;
     bool draws_on_cpu;
+    bool has_shown, rehearsed[MODE_COUNT];
     bool quitting, ok;
     Error error;
 } Frames;
@@ -56,7 +58,12 @@ static void draw_scene(Frames *frames, int64_t clock_us)
 {
     const RunView *run = &frames->view->run;
     RenderView view = {frames->view->width_px, frames->view->height_px, &frames->settings->video};
-    if (run->phase == PHASE_NONE || screens_want_backdrop(frames->screens))
+    bool *rehearsed = &frames->rehearsed[frames->settings->game.mode];
+    if (run->phase == PHASE_NONE && frames->has_shown && !*rehearsed) {
+        rehearsal_draw(frames->renderer, &view, frames->settings);
+        *rehearsed = true;
+    }
+    if (screens_want_backdrop(frames->screens))
         renderer_draw_backdrop(frames->renderer, &view, (double)clock_us / US_PER_SECOND);
     else
         renderer_draw_play(frames->renderer, &view,
@@ -104,6 +111,7 @@ static void make_frame(Frames *frames, int64_t clock_us, int64_t lead_us)
     int64_t drawn_cpu_us = clock_thread_cpu_us();
     /* On Wayland a hidden window would wait for the display for ever, and the engine with it. */
     window_present(frames->window, frames->settings->game.vsync && !view->in_background);
+    frames->has_shown = true;
     frame_log_frame(frames->log, &view->run, updated_cpu_us - start_cpu_us, drawn_cpu_us - updated_cpu_us);
 }
 

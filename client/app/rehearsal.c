@@ -1,0 +1,18 @@
+#include "client/app/rehearsal.h"
+
+#include "common/level/tutorial.h"
+
+void rehearsal_draw(Renderer *renderer, const RenderView *view, const Settings *settings)
+{
+    LevelOpts opts = {.mode = (LevelMode)settings->game.mode, .tutorial = true};
+    Timeline timeline;
+    Level level;
+    tutorial_timeline(opts.mode, &timeline);
+    if (level_build(&timeline, &opts, &settings->level, &level, NULL)) {
+        Sim *sim = sim_new(&level);
+        renderer_draw_play(renderer, view, &(RenderPlay){.level = &level, .sim = sim});
+        sim_free(sim);
+        level_release(&level);
+    }
+    timeline_release(&timeline);
+}

@@ -1,0 +1,9 @@
+/* rehearsal.h: a frame of play that is never shown. Drivers finish compiling a shader when it is first drawn
+ * with, which would otherwise hold up the start of a run while its music is already going. */
+#pragma once
+
+#include "client/render/renderer.h"
+#include "common/base/settings.h"
+
+/* Of the mode in the settings. The caller must draw over it. */
+void rehearsal_draw(Renderer *renderer, const RenderView *view, const Settings *settings);
