@@ -5,8 +5,12 @@
 #include "client/store/kept_songs.h"
 #include "client/store/player_store.h"
 #include "common/base/database.h"
+#include "common/base/embed.h"
 #include "common/base/files.h"
+#include "common/sim/replay.h"
 #include "tests/unit/support/scratch.h"
+
+EMBED(first_store, "tests/unit/formats/player-1.sqlite");
 
 static const SongRef ace = {
     .id = "archive-ace", .hash = "aaaa", .title = "Ace of Spades", .artist = "Motörhead"};
@@ -154,6 +158,39 @@ static void test_a_store_from_a_newer_game_is_refused(void **state)
     assert_int_equal(error.code, ERROR_VERSION);
 }
 
+static void assert_best_replays_to(PlayerStore *store, LevelMode mode, int64_t score)
+{
+    PastRun best = player_store_best(store, (Board){"aaaa", mode, DIFFICULTY_HARD});
+    assert_int_equal(best.score, score);
+    char *replay = player_store_replay(store, best.id);
+    Level level;
+    Sim *sim = replay_load(replay, strlen(replay), &level, NULL);
+    assert_non_null(sim);
+    sim_advance(sim, INT32_MAX);
+    assert_int_equal(sim_status(sim).state, SIM_FINISHED);
+    assert_int_equal(sim_status(sim).score, score);
+    sim_free(sim);
+    level_release(&level);
+    free(replay);
+}
+
+static void test_a_store_and_replays_of_the_first_version_are_read(void **state)
+{
+    (void)state;
+    assert_true(files_write_atomic("player.sqlite", first_store, EMBED_SIZE(first_store), 0600, NULL));
+    PlayerStore *store = open_store();
+    SongRefList history = player_store_history(store);
+    assert_string_equal(history.items[0].title, "Leçon");
+    assert_int_equal(count_of(history), 1);
+    assert_int_equal(count_of(player_store_favourites(store)), 1);
+    SongFixes fixes = player_store_fixes(store, "aaaa"), wanted = {{TEMPO_HALF, 2, -35}, "grid", "rock"};
+    assert_memory_equal(&fixes, &wanted, sizeof fixes);
+    assert_best_replays_to(store, MODE_TUNNEL, 17168);
+    assert_best_replays_to(store, MODE_ROAD, 19216);
+    add_run(store, 1, SIM_FINISHED);
+    player_store_close(store);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -163,6 +200,7 @@ int main(void)
         scratch_test(test_only_songs_that_can_be_played_are_found),
         scratch_test(test_the_least_recently_used_songs_make_room),
         scratch_test(test_two_games_never_write_one_download),
+        scratch_test(test_a_store_and_replays_of_the_first_version_are_read),
         scratch_test(test_a_store_from_a_newer_game_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
