@@ -34,7 +34,7 @@ typedef struct {
 /* Written by client/net/search.c. Songs the player has kept are found with the server gone too. */
 typedef struct {
     char query[SEARCH_QUERY_SIZE]; /* that the hits belong to */
-    SongRefList hits;              /* only ever appended to while the query stays the same */
+    SongRefList hits;              /* those of remote sources only ever join the end */
     bool remote;                   /* remote sources were asked */
     bool busy;
     bool has_more;

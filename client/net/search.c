@@ -98,6 +98,8 @@ static void take_reply(void *context, HttpReply *reply)
     view->error = reply->error;
     read_sources(view, json);
     view->busy = view->pending_count > 0;
+    /* A library that is being read again also loses songs, so each answer stands for the whole list. */
+    if (json && !view->remote && !search->cursor[0]) search->replacing = true;
     if (!view->busy || !search->patient) {
         add_tracks(search, json_object_get(json, "tracks"));
         add_kept_songs(search);

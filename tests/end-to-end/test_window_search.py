@@ -1,7 +1,9 @@
 """Finding songs in the window: remote sources, failures, other scripts, and text entry."""
 
 import shutil
+import subprocess
 
+import pytest
 from support.drums import steady_beats, write_drums
 from support.playing import saved_settings
 
@@ -81,6 +83,7 @@ def test_titles_in_every_script(start_game, start_daemon, tmp_path):
     assert game.clipboard() == "نور"
 
     game.key("Escape")
+    game.wait(lambda: game.widgets and game.focus().name in songs(game), "the focus on the first song")
     game.pad_go_to("Search")
     game.pad("A")
     game.wait_screen("typing")
@@ -90,6 +93,44 @@ def test_titles_in_every_script(start_game, start_daemon, tmp_path):
     game.wait_focus("Motörhead")
     game.pad("Y")
     game.widget("Starred: Motörhead")
+
+
+@pytest.fixture
+def french_keyboard(display):
+    subprocess.run(["setxkbmap", "-display", display, "fr"], check=True)
+    yield
+    subprocess.run(["setxkbmap", "-display", display, "us"], check=True)
+
+
+def test_another_music_folder_typed_on_azerty_and_songs_that_are_gone(
+    french_keyboard, start_game, programs, home
+):
+    store = home / ".local/share/tactus/player.sqlite"
+    store.parent.mkdir(parents=True)
+    shutil.copy(programs.root / "tests/unit/formats/player-1.sqlite", store)
+    write_drums(home / "Music/night.wav", steady_beats(120, 1), title="Night Drive")
+    noon = write_drums(home / "noon/noon.wav", steady_beats(120, 1), title="High Noon")
+    game = start_game()
+    game.widget("Night Drive")
+    game.key("F1", "ctrl+shift+Tab")
+    game.go_to("Music folder")
+    game.paste("~/nowhere")
+    game.key("Return")
+    game.wait_shown("there is no folder")
+    game.key("ctrl+a")
+    game.paste("~/noon")
+    game.key("Return", "Escape")
+    game.wait(lambda: game.widgets and {"Night Drive", "High Noon"} & {*songs(game)} == {"High Noon"}, "noon")
+    assert not [text for text in game.shown if "server" in text]
+
+    noon.unlink()
+    game.choose("High Noon")
+    game.widget("Find another")
+    assert "is gone" in game.shown[-1]
+    game.key("Escape")
+    game.click("Favourites")
+    game.click("Later")  # marked on some other server
+    game.wait_shown('unknown track id "archive-later"')
 
 
 def test_pasting_a_servers_address(start_game, short_server, home, tmp_path):
