@@ -91,26 +91,11 @@ static bool check(const Command *command, size_t file_count, Error *err)
     return !command->record || records_check_target(command->record, err);
 }
 
-/* Anyone on the machine can read a program's arguments, for as long as it runs. */
-static void blot_out_secrets(int argc, char **argv)
-{
-    for (int i = 1; i < argc; i++) {
-        char *secret = strstr(argv[i], "://") ? strchr(argv[i], '#') : NULL;
-        for (size_t row = 0; row < setting_row_count && !secret; row++) {
-            if (setting_rows[row].kind != SETTING_KIND_SECRET) continue;
-            char *key = strcasestr(argv[i], setting_rows[row].key);
-            if (key) secret = strchr(key, '=');
-        }
-        if (secret) memset(secret + 1, '*', strlen(secret + 1));
-    }
-}
-
 bool command_parse(int argc, char **argv, Command *command, Settings *settings, Error *err)
 {
     Unparsed raw = {0};
     *command = (Command){0};
     bool ok = read_options(argc, argv, command, &raw, settings, err);
-    blot_out_secrets(argc, argv);
     if (raw.files.count) command->file = raw.files.items[0];
     ok = ok && read_output(&raw, command, err) && check(command, raw.files.count, err) &&
          bindings_check(&settings->game, err);

@@ -15,5 +15,5 @@ typedef struct { /* the texts are borrowed from argv, and NULL when not given */
     const char *screenshot_path;
 } Command;
 
-/* Also loads the settings. Prints and exits on --help and --version. Overwrites secrets in argv. */
+/* Also loads the settings. Prints and exits on --help and --version. */
 bool command_parse(int argc, char **argv, Command *command, Settings *settings, Error *err);

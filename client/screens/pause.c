@@ -30,7 +30,7 @@ static Reason reason_of(const GameView *view)
     if (cause == PAUSE_GAMEPAD) FORMAT(reason.note, "The gamepad was unplugged.");
     if (cause == PAUSE_SOUND_DEVICE)
         reason = (Reason){.title = "No sound",
-                          .note = "The sound device is gone. Play carries on when one is back."};
+                          .note = "The sound device is gone.\nPlay carries on when one is back."};
     if (cause == PAUSE_BUFFERING)
         reason = (Reason){
             .title = "Buffering", .note = "Play carries on when enough has arrived.", .buffering = true};
