@@ -12,6 +12,7 @@ enum {
     BUFFER_BYTES = 32768,
     PROBE_BYTES = 1 << 20,
     ID3_HEADER_BYTES = 10,
+    LARGEST_TAG_BYTES = 32 << 20, /* the probe holds all that it looks past */
     MOST_ERRORS_IN_A_ROW = 64,
 };
 
@@ -123,7 +124,7 @@ static unsigned leading_tag_bytes(AVIOContext *io)
     avio_seek(io, 0, SEEK_SET);
     unsigned bytes = 0;
     for (int i = 6; tagged && i < ID3_HEADER_BYTES; i++) bytes = bytes << 7 | (header[i] & 0x7f);
-    return tagged ? ID3_HEADER_BYTES + bytes : 0;
+    return tagged && bytes <= LARGEST_TAG_BYTES ? ID3_HEADER_BYTES + bytes : 0;
 }
 
 /* Left to itself, FFmpeg takes whatever follows a large cover in an ID3 tag for MP3. */

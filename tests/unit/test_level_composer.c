@@ -32,6 +32,26 @@ static void the_form_is_read_from_the_energy(void **state)
     level_release(&level);
 }
 
+static void a_drop_that_returns_quieter_is_still_a_drop(void **state)
+{
+    (void)state;
+    const char *kicks = "x...x...x...x...";
+    MadeUpSection verse = {"A", 8, 0.4F, {kicks}, 120};
+    Timeline song = made_up_song((MadeUpSection[]){verse,
+                                                   {"B", 8, 0.95F, {kicks}, 120},
+                                                   verse,
+                                                   {"B", 8, 0.75F, {kicks}, 120},
+                                                   verse,
+                                                   {"C", 8, 0.75F, {kicks}, 120},
+                                                   {0}});
+    Level level = level_of(&song, (LevelOpts){0});
+    assert_int_equal(level_section_at(&level, 47000)->role, ROLE_BUILD);
+    assert_int_equal(level_section_at(&level, 48000)->role, ROLE_DROP);
+    assert_int_equal(level_section_at(&level, 80000)->role, ROLE_STEADY);
+    level_release(&level);
+    timeline_release(&song);
+}
+
 static float slope_at(const Level *level, double song_ms)
 {
     return road_frame_at(level, level_distance_at(level, song_ms)).tangent[1];
@@ -283,6 +303,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_form_is_read_from_the_energy),
+        cmocka_unit_test(a_drop_that_returns_quieter_is_still_a_drop),
         cmocka_unit_test(the_road_climbs_to_the_drop_then_falls_fast_and_rolls_over),
         cmocka_unit_test(a_chorus_returns_mirrored),
         cmocka_unit_test(builds_tighten_breaks_rest_and_phrases_breathe),

@@ -66,18 +66,6 @@ static void assert_fair_to_the_eye(const Level *level, uint32_t seed)
     }
 }
 
-static void no_object_is_hidden_or_in_the_lane_of_a_wheel(void **state)
-{
-    (void)state;
-    for (uint32_t seed = 0; seed < 400; seed++) {
-        Timeline song = made_up_random_song(seed, 30);
-        Level level = level_of(&song, opts_numbered(seed));
-        assert_fair_to_the_eye(&level, seed);
-        level_release(&level);
-        timeline_release(&song);
-    }
-}
-
 static void a_drop_of_two_bars_hides_nothing(void **state)
 {
     (void)state;
@@ -161,12 +149,13 @@ static double ms_to_a_sound(const Timeline *song, int32_t time_ms)
     return nearest;
 }
 
-static void every_object_has_a_sound_after_the_lead_in(void **state)
+static void every_object_has_a_sound_and_is_fair_to_the_eye(void **state)
 {
     (void)state;
-    for (uint32_t seed = 0; seed < 200; seed++) {
+    for (uint32_t seed = 0; seed < 300; seed++) {
         Timeline song = made_up_random_song(seed, 40);
         Level level = level_of(&song, opts_numbered(seed));
+        assert_fair_to_the_eye(&level, seed);
         LIST_EACH(object, &level.objects) {
             assert_in_range(object->time_ms, 2000, level.duration_ms);
             assert_true(ms_to_a_sound(&song, object->time_ms) <= 25);
@@ -251,11 +240,10 @@ static void the_road_frame_is_orthonormal_smooth_and_follows_the_line(void **sta
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(no_object_is_hidden_or_in_the_lane_of_a_wheel),
         cmocka_unit_test(a_drop_of_two_bars_hides_nothing),
         cmocka_unit_test(the_bot_clears_a_thousand_songs),
         cmocka_unit_test(obstacles_follow_any_tuning_and_fixes_and_read_back),
-        cmocka_unit_test(every_object_has_a_sound_after_the_lead_in),
+        cmocka_unit_test(every_object_has_a_sound_and_is_fair_to_the_eye),
         cmocka_unit_test(every_accepted_jump_lands_on_its_beat_plane),
         cmocka_unit_test(the_road_frame_is_orthonormal_smooth_and_follows_the_line),
     };

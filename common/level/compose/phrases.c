@@ -12,6 +12,8 @@ enum {
 /* Energies are relative to the song, but one that never changes must not have its ripples made into drops. */
 static const float LEAST_ENERGY_RANGE = 0.25F;
 static const float DROP_ENERGY = 0.7F, DROP_RISE = 0.14F, CALM_ENERGY = 0.35F, BREAK_FALL = 0.3F;
+static const float RETURNING_DROP_ENERGY =
+    0.5F; /* music that was a drop is one again, even a little quieter */
 
 static int bars_in_a_phrase(const Bar *bars, int count)
 {
@@ -121,11 +123,12 @@ static void weigh_energies(Composer *composer)
     }
 }
 
-static SectionRole role_after(const Phrase *before, float energy, bool is_last)
+static SectionRole role_after(const Phrase *before, float energy, bool is_last, bool was_a_drop)
 {
     float rise = before ? energy - before->section_energy : 0;
     bool drop_goes_on = before && before->role == ROLE_DROP && rise > -DROP_RISE;
-    if (energy >= DROP_ENERGY && (rise >= DROP_RISE || drop_goes_on)) return ROLE_DROP;
+    bool is_full = energy >= (was_a_drop ? RETURNING_DROP_ENERGY : DROP_ENERGY);
+    if (is_full && (rise >= DROP_RISE || drop_goes_on)) return ROLE_DROP;
     if (rise <= -BREAK_FALL && energy < 0.6F && !is_last) return ROLE_BREAK;
     return energy < CALM_ENERGY ? ROLE_CALM : ROLE_STEADY;
 }
@@ -142,15 +145,19 @@ static void mark_build(Phrase *last)
 static void give_roles(Composer *composer)
 {
     int last_section = LIST_LAST(&composer->phrases).section;
+    bool *dropped = NEW_ARRAY(bool, composer->phrases.count); /* by label */
     LIST_EACH(phrase, &composer->phrases) {
         Phrase *before = phrase == composer->phrases.items ? NULL : phrase - 1;
         if (before && !before->ends_section) {
             phrase->role = before->role;
             continue;
         }
-        phrase->role = role_after(before, phrase->section_energy, phrase->section == last_section);
+        phrase->role = role_after(before, phrase->section_energy, phrase->section == last_section,
+                                  dropped[phrase->label]);
+        dropped[phrase->label] |= phrase->role == ROLE_DROP;
         if (before && phrase->role == ROLE_DROP && before->role != ROLE_DROP) mark_build(before);
     }
+    free(dropped);
 }
 
 static bool is_same_music(const Phrase *a, const Phrase *b)
