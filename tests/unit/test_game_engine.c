@@ -204,11 +204,11 @@ static void test_only_what_the_player_changed_is_saved(void **state)
     HUB_POST(hub, REQUEST_SET_SETTING, .setting = {"net.server"}, .text = "https://host/");
     next_frame();
     assert_text_has(notice.msg, "no token");
-    Settings saved;
-    RUN_UNTIL(settings_load(&saved, NULL, "tactus.ini", NULL) && saved.game.audio_offset_ms == 650);
-    assert_int_equal(saved.game.difficulty, DIFFICULTY_NORMAL);
-    assert_string_equal(saved.game.server, "");
-    assert_float_equal(saved.video.glow, 1, 0);
+    RUN_UNTIL(files_exists(settings.path));
+    char *saved = files_read(settings.path, 1 << 20, NULL, NULL);
+    assert_text_has(saved, "offset = 650");
+    assert_false(strstr(saved, "difficulty") || strstr(saved, "server") || strstr(saved, "glow"));
+    free(saved);
     HUB_POST(hub, REQUEST_SAVE_TRIALS);
     next_frame();
     engine_free(engine);
