@@ -45,7 +45,8 @@ static int encode_song(void **state)
         (void)snprintf(outputs + used, sizeof outputs - used, " %s %s", encodings[i].options,
                        encodings[i].path);
     }
-    synth_ffmpeg("-i song.wav %s -aac_coder fast index_last.m4a", outputs);
+    synth_ffmpeg("-i song.wav %s", outputs);
+    synth_ffmpeg("-i a.m4a -c copy index_last.m4a");
     return 0;
 }
 
@@ -202,7 +203,7 @@ static void length_is_counted_and_not_guessed(void **state)
 static void pictures_are_not_taken_for_the_audio(void **state)
 {
     (void)state;
-    synth_ffmpeg("-f lavfi -i color=s=1000x1000:d=1:r=1,noise=alls=90 -i xing.mp3 -i a.flac "
+    synth_ffmpeg("-f lavfi -i color=s=200x200:d=1:r=1,noise=alls=90 -i xing.mp3 -i a.flac "
                  "-map 0 -map 1 -c:a copy -c:v png cover.mp3 -map 0 -map 2 -c:a alac -c:v mjpeg video.mov");
     Decoded mp3 = decode(open_file("xing.mp3"), 2), covered = decode(synth_download("cover.mp3", 4096, 0), 2);
     covered.left.count = MIN(covered.left.count, mp3.left.count); /* copying loses the note of the padding */
