@@ -17,7 +17,7 @@ static void moving_mean(const float *values, long count, long reach, float *mean
 Pulse pulse_make(const Activations *activations)
 {
     /* The network is too sure of itself on unfamiliar sound, so plain flux keeps a voice. */
-    const float flux_share = 0.2F;
+    const float flux_share = 0.4F;
     const float faintest_flux = 0.01F;
     const NetFrame *frames = activations->frames.items;
     long count = (long)activations->frames.count;
