@@ -16,8 +16,8 @@ RUN apt-get source -qq ffmpeg && cd ffmpeg-*/ \
       --enable-decoder='mp[123]float,aac,ac3,eac3,alac,flac,opus,vorbis,wavpack,wma*,pcm_*,adpcm_ms,adpcm_ima_wav' \
  && make -s -j"$(nproc)" install
 
-COPY deploy/packages /src/deploy/packages
-RUN awk '$1 == "daemon" && $2 !~ /^lib(av|sw)/ { print $2 }' /src/deploy/packages/*.txt \
+COPY deploy/packages.txt /src/deploy/
+RUN awk '$1 == "daemon" && $2 !~ /^lib(av|sw)/ { print $2 }' /src/deploy/packages.txt \
   | xargs apt-get install -y -qq --no-install-recommends
 WORKDIR /src
 COPY . .
