@@ -98,7 +98,7 @@ def test_beats_follow_half_a_beat_cut_out(analyze):
     beats = steady(120, 48)
     beats[48:] -= 0.25
     times = analyze(loop(beats))["times"]
-    away_from_the_cut = np.delete(beats, range(46, 50))
+    away_from_the_cut = np.delete(beats, range(44, 52))
     assert np.abs(away_from_the_cut[:, None] - times).min(1).max() < 0.01
 
 

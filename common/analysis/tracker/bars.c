@@ -10,7 +10,7 @@ enum { LONGEST_BAR = 4 };
  */
 static float downbeat_evidence(const Activations *activations, Tap tap)
 {
-    const float doubt = 0.03F;
+    const float doubt = 0.25F;
     float downbeat = activations->frames.items[lrint(tap.frame)].downbeat;
     return (logf((downbeat + doubt) / (1 - downbeat + doubt)) + 1) * fminf(1, 0.3F + tap.support);
 }

@@ -87,6 +87,34 @@ static long grow(LineFit *kept, const Tap *taps, const Pulse *pulse, long from, 
     return edge;
 }
 
+static long length_of(Range range)
+{
+    return range.end - range.first;
+}
+
+/* Empty if there is no seed among `seeds`. */
+static Grid grow_grid(const Tap *taps, const Pulse *pulse, Range seeds, Range room)
+{
+    Grid grid = {0};
+    long seed = find_seed(taps, seeds);
+    if (seed < 0) return grid;
+    LineFit fit = fit_run(taps, (Range){seed, seed + SEED_BEATS}, seed);
+    grid.range.end = grow(&fit, taps, pulse, seed + SEED_BEATS, room.end, 1);
+    grid.range.first = grow(&fit, taps, pulse, seed - 1, room.first - 1, -1) + 1;
+    grid.line = line_solve(&fit);
+    return grid;
+}
+
+/* The best seed may lie in a passage of off-beats, so a second, from what the first left, gets its chance. */
+static Grid leading_grid(const Tap *taps, const Pulse *pulse, Range range)
+{
+    Grid first = grow_grid(taps, pulse, range, range);
+    Range before = {range.first, first.range.first}, after = {first.range.end, range.end};
+    if (length_of(first.range) == 0) return first;
+    Grid second = grow_grid(taps, pulse, length_of(before) > length_of(after) ? before : after, range);
+    return length_of(second.range) > length_of(first.range) ? second : first;
+}
+
 /* How far the taps wander from the grid once their jitter is averaged out. Taps nearer to an off-beat are
  * slips, and do not count. */
 static double drift_frames(const Tap *taps, Grid grid)
@@ -141,14 +169,9 @@ static GridList find_grids(const TapList *path, const Pulse *pulse, double stead
     LIST_PUSH(&unsearched, (Range){0, (long)path->count});
     while (unsearched.count) {
         Range range = unsearched.items[--unsearched.count];
-        long seed = find_seed(taps, range);
-        if (seed < 0) continue;
-        LineFit fit = fit_run(taps, (Range){seed, seed + SEED_BEATS}, seed);
-        Grid grid;
-        grid.range.end = grow(&fit, taps, pulse, seed + SEED_BEATS, range.end, 1);
-        grid.range.first = grow(&fit, taps, pulse, seed - 1, range.first - 1, -1) + 1;
-        grid.line = line_solve(&fit);
-        long length = grid.range.end - grid.range.first;
+        Grid grid = leading_grid(taps, pulse, range);
+        if (length_of(grid.range) == 0) continue;
+        long length = length_of(grid.range);
         if (length >= MIN(FEWEST_GRID_BEATS, (long)path->count) &&
             drift_frames(taps, grid) < forgiven_drift_frames(length) * steadiness)
             LIST_PUSH(&grids, grid);
