@@ -40,10 +40,11 @@ static float straying_cost(double ratio)
 
 static Vec rewards(const Pulse *pulse, long first_frame)
 {
-    const float doubt = 0.03F;
+    /* Measured against its surroundings, so that a passage with no evidence favours no tempo. */
+    const float doubt = 0.03F, par = 1.2F;
     Vec ratios = vec_splat(1);
     for (long lane = 0, frame = first_frame; lane < VEC_LANES && frame < pulse->count; lane++, frame++)
-        ratios[lane] = (pulse->values[frame] + doubt) / (1.2F * pulse->usual[frame] + doubt);
+        ratios[lane] = (pulse->values[frame] + doubt) / (par * pulse->usual[frame] + doubt);
     return vec_log(ratios);
 }
 

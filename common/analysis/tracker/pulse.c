@@ -18,7 +18,7 @@ Pulse pulse_make(const Activations *activations)
 {
     /* The network is too sure of itself on unfamiliar sound, so plain flux keeps a voice. */
     const float flux_share = 0.4F;
-    const float faintest_flux = 0.01F;
+    const float faintest_flux = 0.01F, full_onset_ratio = 8;
     const NetFrame *frames = activations->frames.items;
     long count = (long)activations->frames.count;
     float *values = NEW_ARRAY(float, count), *usual = NEW_ARRAY(float, count);
@@ -29,7 +29,7 @@ Pulse pulse_make(const Activations *activations)
     for (long i = 0; i < count; i++) values[i] = MAX(0, values[i] - usual[i]);
     moving_mean(values, count, 2L * MEL_RATE_HZ, usual);
     for (long i = 0; i < count; i++) {
-        float onset = MIN(1, values[i] / (8 * (usual[i] + faintest_flux)));
+        float onset = MIN(1, values[i] / (full_onset_ratio * (usual[i] + faintest_flux)));
         values[i] = (1 - flux_share) * frames[i].beat + flux_share * onset;
     }
     moving_mean(values, count, 2L * MEL_RATE_HZ, usual);

@@ -1,8 +1,6 @@
 /* pulse.h: the evidence for a beat at each frame, from the network and from plain spectral flux. */
 #pragma once
 
-#include <stdbool.h>
-
 #include "common/analysis/net/net.h"
 
 typedef struct {
@@ -15,7 +13,6 @@ typedef struct {
 typedef struct {
     double frame;  /* with a fraction */
     float support; /* the pulse that was found there */
-    bool on_grid;
 } Tap;
 
 typedef LIST(Tap) TapList;

@@ -1,6 +1,7 @@
 #include "common/analysis/tracker/rests.h"
 
 #include <math.h>
+#include <stdbool.h>
 
 #include "common/base/maths.h"
 

@@ -1,6 +1,7 @@
 #include "common/analysis/tracker/steady.h"
 
 #include <math.h>
+#include <stdbool.h>
 
 #include "common/analysis/tracker/line.h"
 #include "common/base/maths.h"
@@ -213,7 +214,7 @@ static void add_grid(TapList *beats, const TapList *path, const Pulse *pulse, Gr
     for (long beat = first; beat <= last; beat++) {
         double frame = line_frame(grid.line, (double)beat);
         if (frame < -1 || frame > (double)(pulse->count - 1)) continue;
-        add_tap(beats, (Tap){fmax(frame, 0), pulse_near(pulse, frame), true}, grid.line.period);
+        add_tap(beats, (Tap){fmax(frame, 0), pulse_near(pulse, frame)}, grid.line.period);
     }
 }
 

@@ -70,9 +70,10 @@ static double plausibility(const NetTempo *opinion, const Autocorrelation *corre
 {
     double period = 60 * MEL_RATE_HZ / bpm, repeats = 0;
     for (int beats = 1; beats <= 4; beats++) repeats += correlation_at(correlation, beats * period) / 4;
-    double octaves_from_usual = log2(bpm / (hint_bpm > 0 ? hint_bpm : 150));
-    return 1 * log(share_near(opinion, bpm, 1) + 0.01) + 2 * log(fmax(repeats, 0) + 0.03) -
-           (hint_bpm > 0 ? 12 : 1) * octaves_from_usual * octaves_from_usual;
+    /* Unasked, a close call goes to the faster tempo, whose beats include the slower one's. */
+    double preferred_bpm = hint_bpm > 0 ? hint_bpm : 150, firmness = hint_bpm > 0 ? 12 : 1;
+    return log(share_near(opinion, bpm, 1) + 0.01) + 2 * log(fmax(repeats, 0) + 0.03) -
+           firmness * pow(log2(bpm / preferred_bpm), 2);
 }
 
 static double leading_tempo(const NetTempo *opinion, const Autocorrelation *correlation,

@@ -28,13 +28,9 @@ static double usual_bpm(const TapList *taps)
 /* The chance of an F-measure of 0.8 or more: a logistic regression on songs with known beats. */
 static float confidence_in(const TapList *taps, float tempo_belief)
 {
-    float support = 0, on_grid = 0;
-    LIST_EACH(tap, taps) {
-        support += tap->support / (float)taps->count;
-        on_grid += (float)tap->on_grid / (float)taps->count;
-    }
-    float log_odds = 6.0F * support + 4.0F * tempo_belief + 0.0F * on_grid - 4.0F;
-    return 1 / (1 + expf(-log_odds));
+    float support = 0;
+    LIST_EACH(tap, taps) support += tap->support / (float)taps->count;
+    return 1 / (1 + expf(4.8F - 5.7F * support - 2.5F * tempo_belief));
 }
 
 static int compare_alternatives(const void *a, const void *b)
