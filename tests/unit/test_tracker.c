@@ -19,7 +19,7 @@ static Activations blank(size_t frames)
     NetTempo even;
     for (int bin = 0; bin < NET_TEMPO_BINS; bin++) even.probability[bin] = 1.0F / NET_TEMPO_BINS;
     for (size_t i = 0; i < frames; i++) {
-        LIST_PUSH(&heard.frames, (NetFrame){.beat = 0.01F, .downbeat = 0.25F, .level = 0.02F});
+        LIST_PUSH(&heard.frames, (NetFrame){.beat = 0.01F, .downbeat = 0.25F, .flux = 0.1F, .level = 0.02F});
         if (i % NET_TEMPO_SPAN_FRAMES == 0) LIST_PUSH(&heard.tempos, even);
     }
     return heard;

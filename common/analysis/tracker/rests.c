@@ -58,7 +58,10 @@ static bool is_unsupported(const Scene *scene, size_t tap)
     int marked = 0;
     for (size_t other = tap - MIN(tap, 4); other < MIN(tap + 5, scene->taps->count); other++)
         marked += is_marked(frame_of(scene, other));
-    return marked < 2 || !is_marked(frame_of(scene, tap));
+    /* The network doubts a song's first sound, so beside marked beats a sharp onset is enough. */
+    const float sharp_flux = 0.3F;
+    const NetFrame *frame = frame_of(scene, tap);
+    return marked < 2 || !(is_marked(frame) || frame->flux > sharp_flux);
 }
 
 /* Music that plays only between the beats is no drone. */
