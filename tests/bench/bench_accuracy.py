@@ -19,7 +19,10 @@ REENCODED_SONGS = 8
 
 
 def output_of(*command: str | Path) -> str:
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    result = subprocess.run(command, check=False, capture_output=True, text=True)
+    if result.returncode:
+        raise SystemExit(f"{command[0]} failed: {result.stderr}")
+    return result.stdout
 
 
 def labelled_songs(folder: Path) -> list[Path]:

@@ -59,9 +59,10 @@ static bool is_unsupported(const Scene *scene, size_t tap)
     for (size_t other = tap - MIN(tap, 4); other < MIN(tap + 5, scene->taps->count); other++)
         marked += is_marked(frame_of(scene, other));
     /* The network doubts a song's first sound, so beside marked beats a sharp onset is enough. */
-    const float sharp_flux = 0.3F;
+    const float sharp_flux = 0.5F;
     const NetFrame *frame = frame_of(scene, tap);
-    return marked < 2 || !(is_marked(frame) || frame->flux > sharp_flux);
+    const NetFrame *before = frame - (frame > scene->activations->frames.items);
+    return marked < 2 || !(is_marked(frame) || before->flux + frame->flux > sharp_flux);
 }
 
 /* Music that plays only between the beats is no drone. */
