@@ -44,7 +44,7 @@ $(MODEL)/rendered.done: | $(GROOVE) $(MODEL)/packages bridge
 	touch $@
 
 $(MODEL)/recorded.done: | $(MODEL)/packages bridge
-	$(MODEL_PYTHON) $(TRAINING)/recordings.py $(MODEL)/packages $(MODEL)/recorded $(MODEL)/speech
+	$(MODEL_PYTHON) $(TRAINING)/recordings.py $(MODEL)/packages $(MODEL)
 	touch $@
 
 $(MODEL)/round1.bin: $(MODEL)/rendered.done $(MODEL)/recorded.done | bridge

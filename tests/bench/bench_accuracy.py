@@ -36,6 +36,11 @@ def tactus(song: Path, detector: str = "net") -> tuple[Beats, float]:
     return np.array(beats, float).reshape(-1, 2), timeline["confidence"]
 
 
+def aubio(song: Path) -> Beats:
+    """Its default frame sizes suit 44,100 Hz."""
+    return parse_beats(output_of("aubiotrack", "-r", "44100", "-i", song))
+
+
 def librosa(songs: list[Path]) -> list[Beats]:
     output_of("make", "-s", "build/librosa")
     found = json.loads(
@@ -97,7 +102,7 @@ def main() -> None:
         print_row("tactus net", truths, found)
         for detector in ("flux", "grid"):
             print_row(f"tactus {detector}", truths, [tactus(song, detector)[0] for song in songs])
-        print_row("aubio", truths, [parse_beats(output_of("aubiotrack", "-i", song)) for song in songs])
+        print_row("aubio", truths, [aubio(song) for song in songs])
         print_row("librosa", truths, by_librosa.result())
         print(f"{'target':14}{'.92':>8}{'.90':>12}{'.90':>12}   on whole songs; .90 and .65 on GTZAN")
         print_calibration(truths, results)

@@ -59,11 +59,10 @@ def speak(out: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("packages", type=Path)
-    parser.add_argument("music_out", type=Path)
-    parser.add_argument("speech_out", type=Path)
+    parser.add_argument("out", type=Path, help="gets the folders recorded/ and speech/")
     args = parser.parse_args()
-    speak(args.speech_out)
-    collect_music(args.packages, args.music_out)
+    speak(args.out / "speech")
+    collect_music(args.packages, args.out / "recorded")
 
 
 if __name__ == "__main__":
