@@ -25,7 +25,7 @@ def assert_all_within_a_millisecond(wanted, grid):
 
 
 def test_300_tempo_changes_and_a_silence_survive_every_format(programs, tmp_path):
-    gaps = np.random.default_rng(1).uniform(0.32, 0.45, 310)
+    gaps = np.random.default_rng(1).uniform(0.32, 0.45, 340)
     gaps[0], gaps[150] = 0.08, 20
     song = write_drums(tmp_path / "rubato.wav", np.cumsum(gaps))
     data = {name: export(programs, song, name, "--detector", "flux") for name in FORMATS}
@@ -86,7 +86,8 @@ def test_silence_exports_no_beats(programs, tmp_path):
 
 def test_a_decimal_comma_changes_nothing(programs, tmp_path):
     subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", tmp_path / "de_DE.UTF-8"], check=True)
-    german = {"LOCPATH": str(tmp_path), "LC_ALL": "de_DE.UTF-8"}
+    # The C library leaks its own copy of LOCPATH.
+    german = {"LOCPATH": str(tmp_path), "LC_ALL": "de_DE.UTF-8", "ASAN_OPTIONS": "detect_leaks=0"}
     assert subprocess.check_output(["locale", "decimal_point"], env=os.environ | german) == b",\n"
     song, options = write_drums(tmp_path / "a.wav"), ("--set", "onsets.threshold=0.75")
     for name in FORMATS:
