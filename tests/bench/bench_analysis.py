@@ -47,9 +47,9 @@ def run_once(*command: str | Path) -> Cost:
     return Cost(1000 * wall_s, 1000 * cpu_s, int(messages.split()[-1]) / 1024)
 
 
-def least_costs(*commands: tuple[str | Path, ...], rounds: int = ROUNDS) -> list[Cost]:
+def least_costs(*commands: tuple[str | Path, ...]) -> list[Cost]:
     """The commands take turns, so that a busy moment hits them alike."""
-    costs = np.array([[run_once(*command) for command in commands] for _ in range(rounds)])
+    costs = np.array([[run_once(*command) for command in commands] for _ in range(ROUNDS)])
     return [Cost(*least) for least in costs.min(axis=0)]
 
 
@@ -92,7 +92,7 @@ def print_codecs(folder: Path, allowed_cpu_ms: float) -> None:
     print(f"{'by codec':18}{'wall ms':>9}{'decoding':>10}{'CPU ms beyond decoding':>24}")
     for name in (*ENCODINGS, "wav"):
         song = folder / f"song.{name}"
-        decoding, whole = least_costs(("build/bench/decode_only", song), (*ANALYZE, song), rounds=3)
+        decoding, whole = least_costs(("build/bench/decode_only", song), (*ANALYZE, song))
         print(f"{name:18}{whole.wall_ms:9.0f}{decoding.wall_ms:10.0f}{whole.cpu_ms - decoding.cpu_ms:24.0f}")
     print(f"{'target':18}{'':19}{allowed_cpu_ms:24.0f}")
 
