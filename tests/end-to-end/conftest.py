@@ -41,4 +41,6 @@ def home(tmp_path_factory, monkeypatch):
     # A sanitiser's finding must not pass for an expected exit status of 1.
     monkeypatch.setenv("ASAN_OPTIONS", "exitcode=99")
     monkeypatch.setenv("UBSAN_OPTIONS", "exitcode=99:print_stacktrace=1")
+    # Mesa synchronises its threads in ways that ThreadSanitizer cannot see.
+    monkeypatch.setenv("TSAN_OPTIONS", "exitcode=99:ignore_noninstrumented_modules=1")
     return folder
