@@ -22,7 +22,7 @@ COUNT_CLICKS = """
 DROP = """
     const files = new DataTransfer();
     files.items.add(new File([Uint8Array.from(atob(arguments[1]), (c) => c.charCodeAt(0))], arguments[0]));
-    document.body.dispatchEvent(new DragEvent("drop", {dataTransfer: files, bubbles: true, cancelable: true}));
+    document.body.dispatchEvent(new DragEvent("drop", {dataTransfer: files, bubbles: true}));
 """
 
 
