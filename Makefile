@@ -17,7 +17,7 @@ CC := clang
 endif
 
 COMMON_LIBRARIES := libavformat libavcodec libswresample libswscale libavutil jansson inih libcrypto libutf8proc sqlite3
-SERVER_LIBRARIES := libmicrohttpd libcurl gnutls zlib libzip yaml-0.1
+SERVER_LIBRARIES := libmicrohttpd libcurl gnutls libdeflate libzip yaml-0.1
 CLIENT_LIBRARIES := glfw3 openal libcurl freetype2 harfbuzz fribidi fontconfig libpng cglm
 ALL_LIBRARIES := $(COMMON_LIBRARIES) $(SERVER_LIBRARIES) $(CLIENT_LIBRARIES) cmocka
 

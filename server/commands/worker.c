@@ -15,9 +15,8 @@
 enum { BATCH_NICENESS = 5 };
 
 typedef struct {
-    int64_t position;
-    int64_t piece_offset, piece_size;
-    uint8_t piece[WORK_PIECE_BYTES];
+    int64_t position, piece_offset;
+    WorkPiece piece;
 } Feed;
 
 static bool receive(void *bytes, size_t size)
@@ -30,19 +29,22 @@ static bool send_bytes(const void *bytes, size_t size)
     return size == 0 || (fwrite(bytes, 1, size, stdout) == size && fflush(stdout) == 0);
 }
 
+static void fetch_piece(Feed *feed, int64_t offset)
+{
+    feed->piece_offset = offset;
+    if (!send_bytes(&offset, sizeof offset) || !receive(&feed->piece, offsetof(WorkPiece, bytes)) ||
+        !receive(feed->piece.bytes, (size_t)feed->piece.size))
+        _exit(1); /* the daemon is gone */
+}
+
 static int64_t feed_read(void *context, uint8_t *buffer, size_t capacity)
 {
     Feed *feed = context;
-    if (feed->position < feed->piece_offset || feed->position >= feed->piece_offset + feed->piece_size) {
-        feed->piece_offset = feed->position;
-        if (!send_bytes(&feed->position, sizeof feed->position) ||
-            !receive(&feed->piece_size, sizeof feed->piece_size) ||
-            !receive(feed->piece, (size_t)feed->piece_size))
-            _exit(1); /* the daemon is gone */
-    }
+    if (feed->position < feed->piece_offset || feed->position - feed->piece_offset >= feed->piece.size)
+        fetch_piece(feed, feed->position);
     int64_t skipped = feed->position - feed->piece_offset;
-    int64_t size = MIN((int64_t)capacity, feed->piece_size - skipped);
-    memcpy(buffer, feed->piece + skipped, (size_t)size);
+    int64_t size = MIN((int64_t)capacity, feed->piece.size - skipped);
+    memcpy(buffer, feed->piece.bytes + skipped, (size_t)size);
     feed->position += size;
     return size;
 }
@@ -51,6 +53,17 @@ static bool feed_seek(void *context, int64_t offset)
 {
     if (offset >= 0) ((Feed *)context)->position = offset;
     return offset >= 0;
+}
+
+/* Lets the decoder look at the song's tail. */
+static const AudioInput *await_whole(AudioInput *input)
+{
+    Feed *feed = input->context;
+    if (input->size_bytes == 0) {
+        fetch_piece(feed, INT64_MAX);
+        input->size_bytes = feed->piece.whole_bytes;
+    }
+    return input;
 }
 
 static void apply_limits(const WorkOrder *order)
@@ -64,12 +77,11 @@ static CoverArt read_tags(const AudioInput *input, WorkReport *report)
 {
     AudioTags tags;
     CoverArt cover = {0};
-    if (!feed_seek(input->context, 0) || !tags_read(input, &tags, NULL)) return cover;
+    if (!tags_read(input, &tags, NULL)) return cover;
     track_set_text(report->title, tags.title);
     track_set_text(report->artist, tags.artist);
     track_set_text(report->album, tags.album);
-    if (!tags.has_cover || !feed_seek(input->context, 0) || !tags_read_cover(input, &cover, NULL))
-        return cover;
+    if (!tags.has_cover || !tags_read_cover(input, &cover, NULL)) return cover;
     report->cover_type = text_choice_index(COVER_TYPES, cover.media_type);
     if (report->cover_type >= 0 && cover.size <= LARGEST_COVER_BYTES) report->cover_size = cover.size;
     return cover;
@@ -102,9 +114,10 @@ int command_worker(int argc, char **argv)
     if (!receive(&order, sizeof order)) return 1;
     apply_limits(&order);
     AudioInput input = {
-        .read = feed_read, .seek = feed_seek, .context = &feed, .size_bytes = order.size_bytes};
+        .read = feed_read, .seek = feed_seek, .context = &feed, .size_bytes = order.whole_bytes};
     char *result = analyze(&order, &input, &report);
-    CoverArt cover = result && order.wants_tags ? read_tags(&input, &report) : (CoverArt){0};
+    if (report.error.code == ERROR_NEEDS_SEEK) result = analyze(&order, await_whole(&input), &report);
+    CoverArt cover = result && order.wants_tags ? read_tags(await_whole(&input), &report) : (CoverArt){0};
     bool sent = send_bytes(&(int64_t){WORK_FINISHED}, sizeof(int64_t)) &&
                 send_bytes(&report, sizeof report) && send_bytes(result, report.result_size) &&
                 send_bytes(cover.bytes, report.cover_size);

@@ -1,14 +1,12 @@
 #include "server/http/content.h"
 
-#include <zlib.h>
+#include <libdeflate.h>
 
 #include "common/base/text.h"
 
 enum {
     SMALLEST_COMPRESSED_BYTES = 1024,
-    GZIP_LEVEL = 4, /* within a tenth of the smallest size for timelines, in a third of the time */
-    GZIP_WRAPPER = 16,
-    GZIP_MEMORY_LEVEL = 8,
+    GZIP_LEVEL = 4, /* for timelines, higher ones take much longer and save little */
 };
 
 Content *content_adopt(char *bytes, size_t size, const char *media_type)
@@ -47,16 +45,12 @@ bool content_is_compressible(const Content *content)
 
 static void compress_content(Content *content)
 {
-    z_stream stream = {.next_in = (Bytef *)content->bytes, .avail_in = (uInt)content->size};
-    deflateInit2(&stream, GZIP_LEVEL, Z_DEFLATED, MAX_WBITS + GZIP_WRAPPER, GZIP_MEMORY_LEVEL,
-                 Z_DEFAULT_STRATEGY);
-    memory_require(stream.state);
-    stream.avail_out = (uInt)deflateBound(&stream, content->size);
-    unsigned char *packed = stream.next_out = memory_resize(NULL, stream.avail_out, 1);
-    deflate(&stream, Z_FINISH);
-    content->gzip_size = stream.total_out;
+    struct libdeflate_compressor *compressor = memory_require(libdeflate_alloc_compressor(GZIP_LEVEL));
+    size_t room = libdeflate_gzip_compress_bound(compressor, content->size);
+    void *packed = memory_resize(NULL, room, 1);
+    content->gzip_size = libdeflate_gzip_compress(compressor, content->bytes, content->size, packed, room);
     content->gzip = memory_resize(packed, content->gzip_size, 1);
-    deflateEnd(&stream);
+    libdeflate_free_compressor(compressor);
 }
 
 const void *content_gzip(Content *content, size_t *size)

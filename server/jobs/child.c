@@ -15,18 +15,13 @@
 enum { CANCEL_CHECK_MS = 100, LARGEST_RESULT_BYTES = 512 << 20 };
 
 typedef struct {
-    int64_t size;
-    uint8_t bytes[WORK_PIECE_BYTES];
-} Piece;
-
-typedef struct {
     Children *children;
     Song *song;
     Process process;
     bool is_computing;
     bool is_hung;
     int64_t piece_offset;
-    Piece *piece;
+    WorkPiece *piece;
 } Run;
 
 void children_init(Children *children, const ServerSettings *settings, int computing_places)
@@ -104,13 +99,19 @@ static void stop_computing(Run *run)
     run->is_computing = false;
 }
 
+static int64_t whole_bytes(const Progress *progress)
+{
+    return *progress->sha256 ? progress->total_bytes : 0;
+}
+
 /* Gives the piece as many of the bytes from this offset on as have arrived, keeping those it has. */
 static bool fill_piece(Run *run, int64_t offset)
 {
-    Piece *piece = run->piece;
+    WorkPiece *piece = run->piece;
     if (offset != run->piece_offset) piece->size = 0;
     run->piece_offset = offset;
     Progress progress = song_progress(run->song);
+    piece->whole_bytes = whole_bytes(&progress);
     while (piece->size < MIN(progress.done_bytes - offset, WORK_PIECE_BYTES)) {
         size_t size = (size_t)(WORK_PIECE_BYTES - piece->size);
         if (!song_read(run->song, offset + piece->size, piece->bytes + piece->size, &size, &progress.error)) {
@@ -130,7 +131,8 @@ static bool send_piece(Run *run, int64_t offset)
         return false;
     int64_t size = run->piece->size;
     run->is_computing = gate_enter(&run->children->computing, song_demand(run->song));
-    return run->is_computing && transfer(run, POLLOUT, run->piece, sizeof size + (size_t)size) &&
+    return run->is_computing &&
+           transfer(run, POLLOUT, run->piece, offsetof(WorkPiece, bytes) + (size_t)size) &&
            fill_piece(run, offset + size);
 }
 
@@ -189,10 +191,10 @@ bool children_analyze(Children *children, Song *song, WorkOrder order, ChildOutp
     Run run = {.children = children, .song = song};
     if (!take_child(children, &run.process, err)) return false;
     Progress progress = song_progress(song);
-    order.size_bytes = *progress.sha256 ? progress.total_bytes : 0;
+    order.whole_bytes = whole_bytes(&progress);
     order.memory_mb = children->settings->child_memory_mb;
     order.cpu_s = children->settings->child_cpu_s;
-    run.piece = NEW(Piece);
+    run.piece = NEW(WorkPiece);
     bool answered = converse(&run, &order, out);
     free(run.piece);
     stop_computing(&run);

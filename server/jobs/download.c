@@ -1,6 +1,10 @@
 /* Moves one song from its source into the store. */
 #include "server/jobs/internal.h"
 
+/* A copy of a library file larger than this part of the cache would push out many songs, and take longer
+ * than the analysis. */
+enum { CACHE_PARTS = 16 };
+
 void jobs_blame_source(Error *err)
 {
     switch (err->code) {
@@ -25,10 +29,22 @@ static bool own_failure(const Download *download, const Error *err)
     return false;
 }
 
+static bool stays_in_library(const Download *download, int64_t size_bytes)
+{
+    TrackId id;
+    return track_id_parse(download->id, &id, NULL) && id.source == SOURCE_LIBRARY &&
+           size_bytes > download->jobs->settings->cache_mb * MEGABYTE / CACHE_PARTS;
+}
+
 static bool on_size(void *context, int64_t total_bytes, Error *err)
 {
     const Download *download = context;
-    return song_expect(download->song, total_bytes, err) || own_failure(download, err);
+    if (!song_expect(download->song, total_bytes, err)) return own_failure(download, err);
+    if (!stays_in_library(download, total_bytes)) return true;
+    LibraryFile *file =
+        sources_open_file(download->jobs->sources, download->id, &song_demand(download->song)->cancel, err);
+    song_leave_in(download->song, file);
+    return file != NULL;
 }
 
 static bool on_bytes(void *context, const void *bytes, size_t size, Error *err)

@@ -5,6 +5,12 @@
 #include "server/jobs/jobs.h"
 #include "server/jobs/threads.h"
 
+/* A slow sender keeps its child for long, so further uploads are analysed only once they are whole. */
+enum { UPLOADS_ANALYZED_EARLY = 2 };
+
+/* It has no id of its own, which is the hash of bytes that are still to come. */
+#define NEW_UPLOAD_ID "new upload"
+
 struct Task {
     atomic_int references;
     Jobs *jobs;
@@ -35,6 +41,7 @@ struct Jobs {
     Sources *sources;
     Children children;
     Gate downloading, analyzing; /* the second counts children, of which most wait for bytes or their turn */
+    atomic_int uploads_in_work;
     _Atomic int64_t downloads_started, downloads_failed, downloaded_bytes, analyses_started, analyses_failed;
 
     pthread_mutex_t lock;

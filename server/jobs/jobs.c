@@ -17,8 +17,9 @@ Jobs *jobs_new(const ServerSettings *settings, Store *store, Sources *sources)
     int computing = settings->analyses ? settings->analyses : process_core_count();
     children_init(&jobs->children, settings, computing);
     gate_init(&jobs->downloading, settings->downloads, settings->downloads);
-    /* Children that wait on slow downloads must leave places for songs that are already here. */
-    gate_init(&jobs->analyzing, computing + settings->downloads, computing + settings->downloads);
+    /* Children that wait for slow bytes must leave places for songs that are already here. */
+    int children = computing + settings->downloads;
+    gate_init(&jobs->analyzing, children + UPLOADS_ANALYZED_EARLY, children);
     pthread_mutex_init(&jobs->lock, NULL);
     return jobs;
 }
@@ -179,19 +180,6 @@ static Task *join_task(Jobs *jobs, const char *id, const Variant *variant)
     return NULL;
 }
 
-/* An upload brings its own bytes, so what became of earlier work under its id is nothing to it. */
-static Task *join_adoption(Jobs *jobs, const char *id)
-{
-    LIST_EACH(listed, &jobs->tasks) {
-        Task *task = *listed;
-        bool is_alive = !task->ended_us && !cancel_requested(&song_demand(task->song)->cancel);
-        if (!is_alive || !task->adopts_upload || !text_equal(task->id, id)) continue;
-        task->references++;
-        return task;
-    }
-    return NULL;
-}
-
 static size_t running_tasks(const Jobs *jobs)
 {
     size_t count = 0;
@@ -227,12 +215,11 @@ static Task *start_task(Jobs *jobs, const char *id, const Variant *variant, Song
     return task;
 }
 
-static Task *join_or_start(Jobs *jobs, const char *id, const Variant *variant, Song *upload,
-                           Priority priority, Error *err)
+static Task *join_or_start(Jobs *jobs, const char *id, const Variant *variant, Priority priority, Error *err)
 {
     pthread_mutex_lock(&jobs->lock);
-    Task *task = upload ? join_adoption(jobs, id) : join_task(jobs, id, variant);
-    if (!task) task = start_task(jobs, id, variant, upload, priority, err);
+    Task *task = join_task(jobs, id, variant);
+    if (!task) task = start_task(jobs, id, variant, NULL, priority, err);
     pthread_mutex_unlock(&jobs->lock);
     return task;
 }
@@ -248,13 +235,21 @@ Task *jobs_analyze(Jobs *jobs, const char *id, const Variant *variant, Priority 
         }
         task_release(task);
     }
-    return err->code == ERROR_NOT_FOUND ? join_or_start(jobs, id, variant, NULL, priority, err) : NULL;
+    return err->code == ERROR_NOT_FOUND ? join_or_start(jobs, id, variant, priority, err) : NULL;
 }
 
 Task *jobs_adopt_upload(Jobs *jobs, Song *upload, const Variant *variant, Priority priority, Error *err)
 {
-    StoredTrack record = song_record(upload);
-    return join_or_start(jobs, record.track.id, variant, upload, priority, err);
+    pthread_mutex_lock(&jobs->lock);
+    Task *task = start_task(jobs, NEW_UPLOAD_ID, variant, upload, priority, err);
+    pthread_mutex_unlock(&jobs->lock);
+    return task;
+}
+
+void jobs_drop_upload(Jobs *jobs, Song *upload)
+{
+    song_fail(upload, &(Error){ERROR_CANCELLED, "the upload is not needed"});
+    wake_gates(jobs);
 }
 
 Song *jobs_open_song(Jobs *jobs, const char *id, const Variant *variant, Priority priority, Error *err)
@@ -267,7 +262,9 @@ Song *jobs_open_song(Jobs *jobs, const char *id, const Variant *variant, Priorit
         task_release(task);
     }
     pthread_mutex_unlock(&jobs->lock);
-    return song;
+    if (!song || song_reach(song, jobs->sources, err)) return song;
+    song_release(song);
+    return NULL;
 }
 
 void jobs_count_player(Jobs *jobs, Song *song, int change)

@@ -23,9 +23,10 @@ void jobs_upkeep(Jobs *jobs);
 /* Joins or starts the work; the task is already done if its result was stored. A full queue is ERROR_BUSY.
  * The caller releases the task. */
 Task *jobs_analyze(Jobs *jobs, const char *id, const Variant *variant, Priority priority, Error *err);
-/* The same for a whole upload that is not stored yet. It is stored, under its tags, if it proves to be audio.
- */
+/* Analyses an upload as the caller writes it. Once it is marked whole, it is stored under its tags if it
+ * proves to be audio. One that will never be marked whole must be dropped. */
 Task *jobs_adopt_upload(Jobs *jobs, Song *upload, const Variant *variant, Priority priority, Error *err);
+void jobs_drop_upload(Jobs *jobs, Song *upload);
 /* The song, stored or on its way. A download that this starts is analysed too, which shows whether it is
  * audio. The caller releases the song. */
 Song *jobs_open_song(Jobs *jobs, const char *id, const Variant *variant, Priority priority, Error *err);

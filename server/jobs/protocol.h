@@ -2,7 +2,7 @@
  * same file of the same program, so structs travel as they are.
  *
  *     daemon: WorkOrder
- *     child:  an offset (int64)       daemon: a size (int64; 0 at the end), then that many bytes
+ *     child:  an offset (int64)       daemon: a WorkPiece, as far as its size goes
  *     ...as often as the child likes...
  *     child:  WORK_FINISHED, a WorkReport, the result's bytes, the cover's bytes
  *
@@ -19,11 +19,18 @@ enum { WORK_PIECE_BYTES = 4 * STORE_CHUNK_BYTES, LARGEST_COVER_BYTES = 16 << 20 
 
 typedef struct {
     Variant variant;
-    int64_t size_bytes; /* 0 while the song grows */
+    int64_t whole_bytes; /* the song's size, or 0 while it grows */
     bool wants_tags;
     bool is_batch;
     int memory_mb, cpu_s;
 } WorkOrder;
+
+/* It comes once there are bytes at the offset, or the song is whole. */
+typedef struct {
+    int64_t size;        /* 0 past the end */
+    int64_t whole_bytes; /* as in the order */
+    uint8_t bytes[WORK_PIECE_BYTES];
+} WorkPiece;
 
 typedef struct {
     Error error; /* ERROR_NONE on success */

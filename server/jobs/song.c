@@ -13,7 +13,9 @@ struct Song {
     Store *store;
     Demand demand;
     int64_t max_bytes;
-    Hash *hash; /* the writer's */
+    Hash *hash;                /* the writer's */
+    LibraryFile *_Atomic file; /* set at most once, for a song that is read in place */
+    bool needs_file;
 
     pthread_mutex_t lock;
     pthread_cond_t changed;
@@ -42,6 +44,7 @@ Song *song_open_stored(Store *store, const char *id, Error *err)
     if (!store_hold(store, id, &record, err)) return NULL;
     Song *song = song_new(store, record.size_bytes);
     song->stored_bytes = record.size_bytes;
+    song->needs_file = !record.track.cached;
     song_mark_whole(song, &record);
     return song;
 }
@@ -56,6 +59,7 @@ void song_release(Song *song)
 {
     if (!song || --song->references > 0) return;
     if (song->record.audio_id) store_let_go(song->store, song->record.audio_id);
+    library_file_close(song->file);
     hash_free(song->hash);
     free(song->tail);
     free(song);
@@ -81,8 +85,21 @@ Progress song_wait(Song *song, int64_t bytes, int64_t deadline_us)
     return progress;
 }
 
+void song_leave_in(Song *song, LibraryFile *file)
+{
+    if (!atomic_compare_exchange_strong(&song->file, &(LibraryFile *){NULL}, file)) library_file_close(file);
+}
+
+bool song_reach(Song *song, Sources *sources, Error *err)
+{
+    if (song->needs_file && !song->file)
+        song_leave_in(song, sources_open_file(sources, song->record.track.id, &song->demand.cancel, err));
+    return !song->needs_file || song->file;
+}
+
 bool song_read(Song *song, int64_t offset, void *buffer, size_t *size, Error *err)
 {
+    if (song->file) return library_file_read(song->file, offset, buffer, size, err);
     pthread_mutex_lock(&song->lock);
     int64_t audio_id = song->record.audio_id;
     bool is_in_tail = offset >= song->stored_bytes;
@@ -160,8 +177,8 @@ static size_t tail_size(const Song *song)
 
 static bool store_tail(Song *song, Error *err)
 {
-    if (!store_write(song->store, song->record.audio_id, song->stored_bytes, song->tail, tail_size(song),
-                     err))
+    if (!song->file && !store_write(song->store, song->record.audio_id, song->stored_bytes, song->tail,
+                                    tail_size(song), err))
         return false;
     pthread_mutex_lock(&song->lock);
     song->stored_bytes = song->progress.done_bytes;
@@ -177,7 +194,7 @@ bool song_append(Song *song, const void *bytes, size_t size, Error *err)
     for (size_t taken = 0; taken < size;) {
         size_t piece = MIN(size - taken, TAIL_BYTES - tail_size(song));
         pthread_mutex_lock(&song->lock);
-        memcpy(song->tail + tail_size(song), (const uint8_t *)bytes + taken, piece);
+        if (!song->file) memcpy(song->tail + tail_size(song), (const uint8_t *)bytes + taken, piece);
         song->progress.done_bytes += (int64_t)piece;
         publish(song, STAGE_DOWNLOADING);
         taken += piece;

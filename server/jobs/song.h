@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/jobs/gate.h"
+#include "server/sources/sources.h"
 #include "server/store/store.h"
 
 typedef enum {
@@ -35,6 +36,8 @@ Demand *song_demand(Song *song);
 Progress song_progress(Song *song);
 /* Waits until the song is longer than `bytes`, whole or failed, or until the deadline. */
 Progress song_wait(Song *song, int64_t bytes, int64_t deadline_us);
+/* Before a stored song is read: opens its file, if it was left in the library. */
+bool song_reach(Song *song, Sources *sources, Error *err);
 /* Reads some of the bytes at an offset below done_bytes. *size is in and out. */
 bool song_read(Song *song, int64_t offset, void *buffer, size_t *size, Error *err);
 /* Complete once the song is whole. */
@@ -45,6 +48,8 @@ void song_fail(Song *song, const Error *cause);
 /* For the writing thread, in this order. */
 void song_mark_connecting(Song *song);
 bool song_expect(Song *song, int64_t total_bytes, Error *err);
+/* Takes over the file. What is appended is then hashed and not stored, and reads go to the file. */
+void song_leave_in(Song *song, LibraryFile *file);
 bool song_append(Song *song, const void *bytes, size_t size, Error *err);
 /* Stores the last bytes, and fills all of *out but its track. */
 bool song_finish(Song *song, StoredTrack *out, Error *err);

@@ -79,16 +79,10 @@ static bool wait_for_bytes(Song *song, int64_t more_than, Error *err)
     return progress.stage != STAGE_FAILED || error_set(err, progress.error.code, "%s", progress.error.msg);
 }
 
-static void release_output(ChildOutput *output)
-{
-    free(output->result.bytes);
-    free(output->cover.bytes);
-    *output = (ChildOutput){0};
-}
-
 static bool run_child(Task *task, ChildOutput *out, Error *err)
 {
     Jobs *jobs = task->jobs;
+    jobs->analyses_started++;
     if (!gate_enter(&jobs->analyzing, song_demand(task->song))) {
         *err = song_progress(task->song).error;
         return false;
@@ -103,14 +97,14 @@ static bool run_child(Task *task, ChildOutput *out, Error *err)
 
 static bool analyze(Task *task, ChildOutput *out, Error *err)
 {
-    children_warm(&task->jobs->children);
-    if (!wait_for_bytes(task->song, 0, err)) return false;
-    task->jobs->analyses_started++;
-    if (run_child(task, out, err)) return wait_for_bytes(task->song, INT64_MAX, err);
-    if (err->code != ERROR_NEEDS_SEEK) return false;
-    release_output(out);
-    children_warm(&task->jobs->children);
-    return wait_for_bytes(task->song, INT64_MAX, err) && run_child(task, out, err);
+    Jobs *jobs = task->jobs;
+    children_warm(&jobs->children);
+    bool waits_for_all = task->adopts_upload && jobs->uploads_in_work++ >= UPLOADS_ANALYZED_EARLY;
+    bool ok = wait_for_bytes(task->song, waits_for_all ? INT64_MAX : 0, err) &&
+              song_reach(task->song, jobs->sources, err) && run_child(task, out, err) &&
+              wait_for_bytes(task->song, INT64_MAX, err);
+    jobs->uploads_in_work -= task->adopts_upload;
+    return ok;
 }
 
 static bool keep_upload(Task *task, StoredTrack *record, const ChildOutput *output, Error *err)
@@ -143,7 +137,7 @@ static bool keep(Task *task, const ChildOutput *output, Error *err)
 static void discard_if_useless(Task *task, const Error *cause)
 {
     if (cause->code != ERROR_NOT_AUDIO && cause->code != ERROR_TOO_LARGE) return;
-    if (song_record(task->song).track.source == SOURCE_UPLOAD) return;
+    if (task->adopts_upload || song_record(task->song).track.source == SOURCE_UPLOAD) return;
     Error ignored;
     song_fail(task->song, cause);
     store_forget(task->jobs->store, task->id, &ignored);
@@ -164,6 +158,7 @@ void task_run(Task *task, Error *outcome)
         log_fields(LOG_LEVEL_DEBUG, "analysed", "track", task->id, NULL);
         return;
     }
+    if (task->adopts_upload && outcome->code == ERROR_CANCELLED) return;
     task->jobs->analyses_failed += task->has_child;
     discard_if_useless(task, outcome);
     log_fields(LOG_LEVEL_WARN, "song failed", "track", task->id, "cause", outcome->msg, NULL);

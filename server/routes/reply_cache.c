@@ -1,6 +1,6 @@
 #include "server/routes/reply_cache.h"
 
-#include <zlib.h>
+#include <libdeflate.h>
 
 #include "common/base/text.h"
 
@@ -29,7 +29,7 @@ static int64_t cost_bytes(const Content *content)
 
 static uint64_t checksum_of(const char *track_id, const char *name)
 {
-    return crc32_z(crc32_z(0, (const Bytef *)track_id, strlen(track_id)), (const Bytef *)name, strlen(name));
+    return libdeflate_crc32(libdeflate_crc32(0, track_id, strlen(track_id)), name, strlen(name));
 }
 
 ReplyCache *reply_cache_new(int64_t capacity_bytes)

@@ -16,7 +16,7 @@ bool route_track(const Call *call, Error *err)
     bool is_stored = store_find(call->api->store, call->track_id, &stored, err);
     if (!is_stored && (err->code != ERROR_NOT_FOUND || !describe_remote(call, &stored.track, err)))
         return false;
-    stored.track.cached = is_stored;
+    stored.track.cached &= is_stored;
     reply_json(call->request, 200,
                json_from_track_state(call->api, &stored.track, is_stored ? &stored : NULL));
     return true;

@@ -1,4 +1,4 @@
-/* An upload is written to the store as it arrives, named by its hash, and kept if it proves to be audio. */
+/* An upload is stored and analysed as it arrives, named by its hash, and kept if it proves to be audio. */
 #include "server/routes/routes.h"
 
 #include "common/base/text.h"
@@ -8,9 +8,9 @@ enum { ID_DIGITS = 32 };
 
 typedef struct {
     Call call;
-    Priority priority;
-    Song *song;
+    Interest interest;
     bool may_be_form; /* until the first byte has come */
+    bool is_whole;
 } Upload;
 
 static bool write_body(void *context, const void *bytes, size_t size, Error *err)
@@ -22,38 +22,34 @@ static bool write_body(void *context, const void *bytes, size_t size, Error *err
             err, ERROR_INVALID,
             "the body must be the file itself and not a form; with curl, use --data-binary @FILE");
     upload->may_be_form = false;
-    return song_append(upload->song, bytes, size, err);
+    return song_append(upload->interest.song, bytes, size, err);
 }
 
 static void release_upload(void *context)
 {
     Upload *upload = context;
-    song_release(upload->song);
+    if (!upload->is_whole) jobs_drop_upload(upload->interest.jobs, upload->interest.song);
+    interest_release(&upload->interest);
     free(upload);
 }
 
-static bool adopt(const Upload *upload, StoredTrack *record, Error *err)
+static bool adopt(Upload *upload, StoredTrack *record, Error *err)
 {
-    const Call *call = &upload->call;
-    const char *name = request_parameter(call->request, "name");
+    const char *name = request_parameter(upload->call.request, "name");
     if (name) track_set_from_file_name(&record->track, name);
     if (!*record->track.title) track_set_text(record->track.title, "Untitled");
-    song_mark_whole(upload->song, record);
-    Task *task =
-        jobs_adopt_upload(call->api->jobs, upload->song, &call->api->default_variant, upload->priority, err);
-    if (!task) return false;
-    Interest interest = interest_in_task(call, upload->priority, task);
-    Progress progress = interest_wait_for_task(&interest, INT64_MAX);
-    interest_release(&interest);
+    song_mark_whole(upload->interest.song, record);
+    upload->is_whole = true;
+    Progress progress = interest_wait_for_task(&upload->interest, INT64_MAX);
     *err = progress.error;
     return progress.stage == STAGE_READY;
 }
 
-static bool keep_body(const Upload *upload, Error *err)
+static bool keep_body(Upload *upload, Error *err)
 {
     Api *api = upload->call.api;
     StoredTrack record, stored;
-    if (!song_finish(upload->song, &record, err)) return false;
+    if (!song_finish(upload->interest.song, &record, err)) return false;
     char item[ID_DIGITS + 1];
     text_copy(item, sizeof item, record.sha256);
     track_init(&record.track, SOURCE_UPLOAD, item);
@@ -72,24 +68,31 @@ static void finish_body(void *context, Request *request)
     if (!keep_body(context, &err)) reply_problem(request, &err);
 }
 
-bool route_upload(const Call *call, Error *err)
+static Task *begin_work(const Call *call, Priority priority, Error *err)
 {
     Api *api = call->api;
+    Song *song = song_new(api->store, api->settings->server.audio_mb * MEGABYTE);
+    int64_t size = field_length(request_header(call->request, "Content-Length"));
+    bool fits =
+        size < 0 || (song_expect(song, size, err) && store_has_room_for_upload(api->store, size, err));
+    Task *task = fits ? jobs_adopt_upload(api->jobs, song, &api->default_variant, priority, err) : NULL;
+    song_release(song);
+    return task;
+}
+
+bool route_upload(const Call *call, Error *err)
+{
     Priority priority;
     if (!call_priority(call, &priority, err)) return false;
-    if (!sources_enabled(api->sources, SOURCE_UPLOAD))
+    if (!sources_enabled(call->api->sources, SOURCE_UPLOAD))
         return error_set(err, ERROR_FORBIDDEN,
                          "this server takes no uploads: upload is not among its sources");
+    Task *task = begin_work(call, priority, err);
+    if (!task) return false;
     const char *media_type = request_header(call->request, "Content-Type");
     Upload *upload = NEW(Upload);
-    *upload = (Upload){*call, priority, song_new(api->store, api->settings->server.audio_mb * MEGABYTE),
+    *upload = (Upload){*call, interest_in_task(call, priority, task),
                        .may_be_form = media_type && strcasestr(media_type, "multipart/")};
-    int64_t size = field_length(request_header(call->request, "Content-Length"));
-    if (size >= 0 &&
-        (!song_expect(upload->song, size, err) || !store_has_room_for_upload(api->store, size, err))) {
-        release_upload(upload);
-        return false;
-    }
     request_receive(call->request, &(BodyReceiver){upload, write_body, finish_body, release_upload});
     return true;
 }

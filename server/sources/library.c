@@ -1,7 +1,6 @@
 /* The user's own music folders. */
 #include "server/sources/library.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include "common/base/files.h"
@@ -129,14 +128,6 @@ static bool library_describe(void *self, const char *item, Track *out, const Can
     return read_track(indexer, wanted.id, out, err);
 }
 
-static bool has_stamp(int fd, const char *stamp, struct stat *status)
-{
-    char found[SCAN_STAMP_SIZE];
-    if (fstat(fd, status) != 0 || !S_ISREG(status->st_mode)) return false;
-    scan_stamp(status, found);
-    return text_equal(found, stamp);
-}
-
 typedef struct {
     char *path;
     char stamp[SCAN_STAMP_SIZE];
@@ -168,35 +159,21 @@ static bool find_file(Library *library, const char *item, IndexedFile *file, con
                                     "the file of \"%s\" is gone, or its drive is not mounted", track.title));
 }
 
-static bool copy_unchanged(int fd, const char *stamp, int64_t most_bytes, const Sink *to,
-                           const Cancel *cancel, Error *err)
+LibraryFile *library_open_file(void *self, const char *item, const Cancel *cancel, Error *err)
 {
-    struct stat status;
-    if (has_stamp(fd, stamp, &status)) {
-        if (!sink_check_size(status.st_size, most_bytes, err) || !sink_expect(to, status.st_size, err) ||
-            !sink_copy_from(to, fd, cancel, err))
-            return false;
-        if (has_stamp(fd, stamp, &status)) return true;
-    }
-    return error_set(err, ERROR_NOT_FOUND, "the file has changed; search for it again");
-}
-
-/* Without O_NONBLOCK, a pipe put in a file's place would never open. */
-static int open_to_read(const char *path)
-{
-    return open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    IndexedFile indexed = {0};
+    if (!find_file(self, item, &indexed, cancel, err)) return NULL;
+    LibraryFile *file = library_file_open(indexed.path, indexed.stamp, err);
+    free(indexed.path);
+    return file;
 }
 
 static bool library_fetch(void *self, const char *item, const Sink *to, const Cancel *cancel, Error *err)
 {
-    Library *library = self;
-    IndexedFile file = {0};
-    if (!find_file(library, item, &file, cancel, err)) return false;
-    int fd = open_to_read(file.path);
-    bool ok = fd < 0 ? error_set(err, ERROR_IO, "the file cannot be opened: %m")
-                     : copy_unchanged(fd, file.stamp, library->max_audio_bytes, to, cancel, err);
-    if (fd >= 0) close(fd);
-    free(file.path);
+    const Library *library = self;
+    LibraryFile *file = library_open_file(self, item, cancel, err);
+    bool ok = file && library_file_copy(file, library->max_audio_bytes, to, cancel, err);
+    library_file_close(file);
     return ok;
 }
 
@@ -207,7 +184,7 @@ static int open_cover_beside(const char *song_path)
     int fd = -1;
     for (size_t i = 0; i < COUNT_OF(names) && fd < 0; i++) {
         char *path = text_format("%.*s/%s", (int)(strrchr(song_path, '/') - song_path), song_path, names[i]);
-        fd = open_to_read(path);
+        fd = library_open_to_read(path);
         free(path);
     }
     return fd;

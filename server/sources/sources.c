@@ -118,6 +118,16 @@ bool sources_fetch(Sources *sources, const char *id, const Sink *to, const Cance
            blame(parsed.source, source->calls->fetch(source->self, parsed.item, to, cancel, err), err);
 }
 
+LibraryFile *sources_open_file(Sources *sources, const char *id, const Cancel *cancel, Error *err)
+{
+    TrackId parsed;
+    const OpenSource *source = source_of(sources, id, &parsed, err);
+    if (!source) return NULL;
+    LibraryFile *file = library_open_file(source->self, parsed.item, cancel, err);
+    blame(parsed.source, file != NULL, err);
+    return file;
+}
+
 /* By the bytes, so that a source cannot pass off a page or a script as a picture. */
 static const char *picture_type(const ByteList *bytes)
 {

@@ -6,7 +6,7 @@
  * names the source and the cause, and holds no secret. */
 #pragma once
 
-#include "server/sources/source.h"
+#include "server/sources/library_file.h"
 
 typedef struct Sources Sources;
 
@@ -26,6 +26,8 @@ bool sources_may_have(const Sources *sources, const char *id, Error *err);
 bool sources_describe(Sources *sources, const char *id, Track *out, const Cancel *cancel, Error *err);
 bool sources_fetch(Sources *sources, const char *id, const Sink *to, const Cancel *cancel, Error *err);
 bool sources_cover(Sources *sources, const char *id, Cover *out, const Cancel *cancel, Error *err);
+/* For a library id only. The caller closes the file. */
+LibraryFile *sources_open_file(Sources *sources, const char *id, const Cancel *cancel, Error *err);
 
 /* Tries one enabled source for real. */
 bool sources_check(Sources *sources, SourceKind source, char report[static SOURCE_REPORT_SIZE], Error *err);

@@ -29,7 +29,7 @@ typedef struct {
     char artist[TRACK_TEXT_SIZE];
     char album[TRACK_TEXT_SIZE];
     double duration_s; /* what the source claims; 0 when unknown */
-    bool cached;       /* this server holds the audio; set by searches only */
+    bool cached;       /* the store holds the audio; set by searches and by the store */
 } Track;
 
 typedef LIST(Track) TrackList;

@@ -1,6 +1,6 @@
 #include "server/store/internal.h"
 
-#include <zlib.h>
+#include <libdeflate.h>
 
 #include "common/base/maths.h"
 #include "common/base/text.h"
@@ -11,7 +11,7 @@ enum { MOST_TIMELINES = 16 };
 /* SQLite notices damage to its structure, but not to the bytes of a blob. */
 static int64_t checksum_of(const void *bytes, size_t size)
 {
-    return (int64_t)crc32_z(0, bytes, size);
+    return libdeflate_crc32(0, bytes, size);
 }
 
 /* From a row that starts with a checksum and its blob. NULL if they disagree. */

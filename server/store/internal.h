@@ -43,7 +43,9 @@ bool store_upload_fits(Store *store, Database *db, int64_t size_bytes, Error *er
 void store_watch_journal(Store *store);
 
 #define TRACK_COLUMNS "id, title, artist, album, duration, audio_id, size, sha256"
-/* From a row of TRACK_COLUMNS. False if its id is not one. */
+#define HAS_CHUNKS "EXISTS (SELECT 1 FROM chunks WHERE chunks.audio_id = tracks.audio_id)"
+#define CACHED_BYTES "iif(" HAS_CHUNKS ", size, 0) + attached_size"
+/* From a row of TRACK_COLUMNS and HAS_CHUNKS. False if its id is not one. */
 bool store_track_from_row(const Rows *rows, StoredTrack *out);
 
 bool store_read_attachment(Database *db, int64_t audio_id, const char *name, Attachment *out, Error *err);

@@ -96,7 +96,7 @@ void salvage_uploads(Store *store, const char *damaged_path)
     if (damaged) {
         StoredTrack upload;
         Rows rows = database_query(
-            damaged, "SELECT " TRACK_COLUMNS " FROM tracks NOT INDEXED WHERE is_upload", NULL, 0);
+            damaged, "SELECT " TRACK_COLUMNS ", true FROM tracks NOT INDEXED WHERE is_upload", NULL, 0);
         while (rows_next(&rows))
             if (store_track_from_row(&rows, &upload)) LIST_PUSH(&uploads, upload);
         rows_end(&rows, NULL);

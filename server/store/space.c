@@ -31,7 +31,7 @@ static bool refuse_for_disk(Error *err)
 static bool read_usage(Database *db, StoreUsage *out, Error *err)
 {
     Rows rows = database_query(db,
-                               "SELECT total(NOT is_upload), total(iif(is_upload, 0, size + attached_size)),"
+                               "SELECT total(NOT is_upload), total(iif(is_upload, 0, " CACHED_BYTES ")),"
                                " total(is_upload), total(iif(is_upload, size, 0))"
                                " FROM tracks JOIN audio ON audio.id = audio_id",
                                NULL, 0);
@@ -115,7 +115,7 @@ static bool evict_one(Store *store, int64_t *freed_bytes, Error *err)
     char id[TRACK_ID_SIZE] = "";
     *freed_bytes = 0;
     Rows rows = database_query(store->writer.db,
-                               "SELECT tracks.id, audio_id, size + attached_size"
+                               "SELECT tracks.id, audio_id, " CACHED_BYTES
                                " FROM tracks JOIN audio ON audio.id = audio_id WHERE is_upload = 0"
                                " AND used_us < (SELECT max(used_us) FROM tracks WHERE is_upload = 0)"
                                " ORDER BY used_us",

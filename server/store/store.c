@@ -51,9 +51,10 @@ static bool announce_tracks(Store *store, Error *err)
 {
     TrackList tracks = {0};
     StoredTrack stored;
-    Rows rows = database_query(store->writer.db, "SELECT " TRACK_COLUMNS " FROM tracks", NULL, 0);
+    Rows rows =
+        database_query(store->writer.db, "SELECT " TRACK_COLUMNS ", " HAS_CHUNKS " FROM tracks", NULL, 0);
     while (rows_next(&rows))
-        if (store_track_from_row(&rows, &stored)) LIST_PUSH(&tracks, stored.track);
+        if (store_track_from_row(&rows, &stored) && stored.track.cached) LIST_PUSH(&tracks, stored.track);
     bool ok = rows_end(&rows, err);
     if (ok)
         LIST_EACH(track, &tracks) store->opts.listener.added(store->opts.listener.context, track);

@@ -1,7 +1,8 @@
 /* store.h: audio, and what was made from it, in one SQLite file. Every call may be made from any thread.
  *
  * Audio is written chunk by chunk under an audio id. It counts as whole once a track points at it, which
- * is one transaction, so a crash leaves either a whole song or chunks that the next upkeep removes. */
+ * is one transaction, so a crash leaves either a whole song or chunks that the next upkeep removes.
+ * A library track may have no chunks: its audio stays in its file, and it is not `cached`. */
 #pragma once
 
 #include <stdint.h>
@@ -23,7 +24,8 @@ typedef struct {
     char sha256[HASH_HEX_SIZE];
 } StoredTrack;
 
-/* Told of every whole track at the start, then of each change, in order. Must not call the store. */
+/* Told of every cached track and upload at the start, then of each change, in order. Must not call the store.
+ */
 typedef struct {
     void *context;
     void (*added)(void *context, const Track *track);

@@ -12,7 +12,7 @@ bool store_track_from_row(const Rows *rows, StoredTrack *out)
     track_set_text(out->track.artist, rows_text(rows, 2));
     track_set_text(out->track.album, rows_text(rows, 3));
     out->track.duration_s = rows_real(rows, 4);
-    out->track.cached = true;
+    out->track.cached = id.source != SOURCE_LIBRARY || rows_int(rows, 8);
     out->audio_id = rows_int(rows, 5);
     out->size_bytes = rows_int(rows, 6);
     text_copy(out->sha256, sizeof out->sha256, rows_text(rows, 7));
@@ -21,7 +21,8 @@ bool store_track_from_row(const Rows *rows, StoredTrack *out)
 
 static bool find_track(Database *db, const char *id, StoredTrack *out, Error *err)
 {
-    Rows rows = DATABASE_QUERY(db, "SELECT " TRACK_COLUMNS " FROM tracks WHERE id = ?", sql_text(id));
+    Rows rows =
+        DATABASE_QUERY(db, "SELECT " TRACK_COLUMNS ", " HAS_CHUNKS " FROM tracks WHERE id = ?", sql_text(id));
     bool found = rows_next(&rows) && store_track_from_row(&rows, out);
     return rows_end(&rows, err) &&
            (found || error_set(err, ERROR_NOT_FOUND, "this server holds no track %s", id));
@@ -90,7 +91,7 @@ static bool announce(Store *store, Database *db, const char *id, Error *err)
 {
     StoredTrack stored;
     if (!find_track(db, id, &stored, err)) return false;
-    store->opts.listener.added(store->opts.listener.context, &stored.track);
+    if (stored.track.cached) store->opts.listener.added(store->opts.listener.context, &stored.track);
     return true;
 }
 

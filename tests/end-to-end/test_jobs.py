@@ -5,6 +5,7 @@ import hashlib
 import os
 import re
 import signal
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -101,6 +102,29 @@ def test_a_file_with_its_index_last_is_analysed_once_it_is_whole(archive_daemon,
     archive.slow_seconds = 0.5
     assert round(archive_daemon().timeline(song.id)["tempo"]) == 120
     assert song.downloads == 1
+
+
+def test_uploads_are_analysed_as_they_arrive_and_slow_ones_hold_nobody_up(start_daemon, tmp_path):
+    daemon = start_daemon({"jobs.downloads": 1, "jobs.analyses": 1, "detector": "grid"})
+    # Only the last bytes hold this tag.
+    tail = b"TAG" + b"At the End".ljust(125, b"\0")
+    untagged = encode(clicks(20), tmp_path / "a.mp3", "-id3v2_version", "0")
+    go_on = threading.Event()
+
+    def in_two_parts(salt):
+        yield untagged
+        go_on.wait()
+        yield tail[:-1] + bytes([salt])
+
+    with ThreadPoolExecutor(5) as pool:
+        slow = [pool.submit(daemon.upload, in_two_parts(salt)) for salt in range(5)]
+        try:
+            wait_until(lambda: daemon.metric("tactus_analyses_total") == 2, "analyses before the last byte")
+            assert daemon.upload(SONG)["state"] == "ready"
+        finally:
+            go_on.set()
+    assert [each.result()["title"] for each in slow] == ["At the End"] * 5
+    assert daemon.metric("tactus_uploads") == 6
 
 
 def test_half_a_song_is_never_served_or_cached_as_whole(archive_daemon, archive):

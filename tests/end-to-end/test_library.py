@@ -1,6 +1,7 @@
 """The library source: folders as people really keep them."""
 
 import fcntl
+import hashlib
 import os
 import shutil
 import signal
@@ -10,8 +11,9 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from support.daemon import titles, wait_until
-from support.songs import JPEG, save, tagged_wav
+import requests
+from support.daemon import assert_problem, titles, wait_until
+from support.songs import JPEG, clicks, save, tagged_wav
 
 
 @pytest.fixture
@@ -37,6 +39,48 @@ def test_songs_are_found_by_their_tags_and_served_unchanged(start_daemon, music)
     assert (track["artist"], track["source"], track["duration"]) == ("Motörhead", "library", 2)
     assert daemon.audio(track["id"]) == (music / "rock/ace.wav").read_bytes()
     assert [hit["cached"] for hit in daemon.search("ace")["tracks"]] == [True]
+
+
+def test_a_large_file_is_read_in_place_and_pushes_nothing_out_of_the_cache(start_daemon, music, tmp_path):
+    audio = tagged_wav("Long Mix", seconds=80)
+    mix = save(music / "mix.wav", audio)
+    daemon = start_daemon({"cache.max_mb": 1, "detector": "grid"}, libraries=[music])
+    small, large = (daemon.search(query)["tracks"][0]["id"] for query in ("ace", "mix"))
+    daemon.timeline(small)
+    assert daemon.audio(large) == audio
+    timeline = daemon.timeline(large)
+    daemon.stop()
+
+    daemon.start()
+    track = daemon.get_json(f"/v1/tracks/{large}")
+    assert (track["state"], track["cached"]) == ("ready", False)
+    assert track["sha256"] == hashlib.sha256(audio).hexdigest()
+    assert [hit["id"] for hit in daemon.search("")["tracks"] if hit["cached"]] == [small]
+    assert daemon.metric("tactus_cached_bytes") < len(audio) / 4
+    assert daemon.get(f"/v1/tracks/{large}/audio", headers={"Range": "bytes=99999-"}).content == audio[99999:]
+    assert daemon.timeline(large, detector="flux")["duration"] == 80
+    assert daemon.metric("tactus_analyses_total") == 1
+
+    music.rename(tmp_path / "drive")
+    assert daemon.timeline(large) == timeline
+    assert_problem(daemon.get(f"/v1/tracks/{large}/audio"), 404, "not-found")
+    (tmp_path / "drive").rename(music)
+    assert daemon.audio(large) == audio
+    mix.write_bytes(audio[::-1])
+    assert_problem(daemon.get(f"/v1/tracks/{large}/audio"), 404, "not-found")
+
+
+def test_a_file_that_changes_while_it_is_sent_never_arrives_whole(start_daemon, music):
+    mix = save(music / "mix.wav", clicks(2, padding_kb=40000))
+    daemon = start_daemon({"cache.max_mb": 1, "detector": "grid"}, libraries=[music])
+    track_id = daemon.search("mix")["tracks"][0]["id"]
+    daemon.timeline(track_id)
+    with daemon.get(f"/v1/tracks/{track_id}/audio", stream=True) as reply:
+        with mix.open("r+b") as file:
+            file.write(b"RIFX")
+        reply.raw.enforce_content_length = True
+        with pytest.raises(requests.RequestException):
+            b"".join(reply.iter_content(1 << 20))
 
 
 def test_odd_files_are_skipped_and_reported_and_the_rest_indexed(start_daemon, tmp_path):
