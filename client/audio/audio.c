@@ -15,6 +15,7 @@ struct Music {
     Audio *audio;
     MixOpts opts;
     MusicState state;
+    Playhead *playhead; /* NULL for tones alone */
     Stream *stream;
     SongClock clock;
     int64_t asked_us;
@@ -34,6 +35,7 @@ struct Audio {
     bool was_lost;
     int64_t open_at_us; /* 0 when no try is due */
     LIST(Music *) playing;
+    Playhead *resting; /* of the music that stopped last */
 };
 
 static double music_gain(const Music *music)
@@ -127,7 +129,7 @@ static void begin_music(Music *music, int64_t now_us)
 {
     Audio *audio = music->audio;
     if (audio->device) {
-        music->stream = stream_start(&music->opts, music_gain(music));
+        music->stream = stream_start(&music->opts, music->playhead, music_gain(music));
     } else if (!audio->opening) {
         music->clock = song_clock_start(now_us, music->opts.from_us);
         music->state = MUSIC_PLAYING;
@@ -146,12 +148,28 @@ static void update_music(Music *music, int64_t now_us)
     if (music->state == MUSIC_PLAYING) song_clock_advance(&music->clock, now_us);
 }
 
+static void let_rest(Audio *audio, Playhead *playhead)
+{
+    playhead_free(audio->resting);
+    audio->resting = playhead;
+}
+
 void audio_update(Audio *audio, int64_t now_us)
 {
+    if (audio->resting && playhead_bytes(audio->resting) != hub_view(audio->hub)->song.bytes)
+        let_rest(audio, NULL);
     LIST_EACH(music, &audio->playing) update_music(*music, now_us);
     /* Second, since a source on a lost device reads as one that ran dry. */
     if (audio->device && !sound_device_is_connected(audio->device)) lose_device(audio, now_us);
     if (audio->open_at_us && now_us >= audio->open_at_us) look_for_device(audio);
+}
+
+static Playhead *take_playhead(Audio *audio, SongBytes *bytes)
+{
+    Playhead *playhead = audio->resting;
+    if (!playhead || playhead_bytes(playhead) != bytes) return playhead_new(bytes);
+    audio->resting = NULL;
+    return playhead;
 }
 
 static void handle(void *context, const Event *event)
@@ -182,6 +200,7 @@ void audio_free(Audio *audio)
     if (!audio) return;
     task_cancel(&audio->opening);
     sound_device_close(audio->device);
+    let_rest(audio, NULL);
     LIST_RELEASE(&audio->playing);
     free(audio);
 }
@@ -192,7 +211,7 @@ Music *music_start(Audio *audio, const MixOpts *opts)
     int64_t now_us = clock_now_us();
     *music = (Music){
         .audio = audio, .opts = *opts, .clock = song_clock_start(now_us, opts->from_us), .asked_us = now_us};
-    song_bytes_hold(opts->bytes);
+    if (opts->bytes) music->playhead = take_playhead(audio, opts->bytes);
     LIST_PUSH(&audio->playing, music);
     look_for_device(audio);
     begin_music(music, now_us);
@@ -209,7 +228,7 @@ void music_stop(Music **stopped)
         if (*entry == music) *entry = LIST_LAST(&audio->playing);
     audio->playing.count--;
     stream_free(music->stream);
-    song_bytes_drop(music->opts.bytes);
+    if (music->playhead) let_rest(audio, music->playhead);
     LIST_RELEASE(&music->opts.tones);
     free(music);
 }

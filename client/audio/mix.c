@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "common/audio/decoder.h"
 #include "common/base/clock.h"
 #include "common/base/maths.h"
 
@@ -10,8 +9,7 @@ enum { TONE_RATE_HZ = 48000 };
 
 struct Mix {
     MixOpts opts;
-    AudioInput input;
-    Decoder *decoder;
+    Playhead *playhead;
     int rate_hz;
     int64_t frame, song_from_frame, fade_frames;
     size_t first_tone; /* all before it have died away */
@@ -28,23 +26,22 @@ static int by_start(const void *a, const void *b)
     return (left->start_s > right->start_s) - (left->start_s < right->start_s);
 }
 
-static bool open_song(Mix *mix, const Cancel *cancel, Error *err)
+static bool open_song(Mix *mix, Error *err)
 {
-    mix->input = song_bytes_input(mix->opts.bytes, cancel);
-    mix->decoder = decoder_new(&mix->input, err);
-    if (!mix->decoder) return false;
-    mix->rate_hz = decoder_format(mix->decoder).rate_hz;
+    mix->rate_hz = playhead_open(mix->playhead, err);
+    if (!mix->rate_hz) return false;
     mix->song_from_frame = frames_in(mix, MAX(MAX(mix->opts.song_from_us, mix->opts.from_us), 0));
     mix->fade_frames = frames_in(mix, mix->opts.fade_us);
-    return decoder_seek(mix->decoder, mix->song_from_frame, err);
+    return playhead_seek(mix->playhead, mix->song_from_frame, err);
 }
 
-Mix *mix_new(const MixOpts *opts, const Cancel *cancel, Error *err)
+Mix *mix_new(const MixOpts *opts, Playhead *playhead, Error *err)
 {
     Mix *mix = NEW(Mix);
     mix->opts = *opts;
+    mix->playhead = playhead;
     mix->rate_hz = TONE_RATE_HZ;
-    if (opts->bytes && !open_song(mix, cancel, err)) {
+    if (playhead && !open_song(mix, err)) {
         mix_free(mix);
         return NULL;
     }
@@ -57,7 +54,7 @@ static bool read_song(Mix *mix, float *stereo, int64_t frames, Error *err)
 {
     int64_t silent = CLAMP(mix->song_from_frame - mix->frame, 0, frames);
     if (silent == frames) return true;
-    int64_t decoded = decoder_read_stereo(mix->decoder, stereo + 2 * silent, frames - silent, err);
+    int64_t decoded = playhead_read(mix->playhead, stereo + 2 * silent, frames - silent, err);
     for (int64_t i = silent; i < silent + decoded; i++) {
         int64_t age = mix->frame + i - mix->song_from_frame;
         float gain =
@@ -81,7 +78,7 @@ static void add_tones(Mix *mix, float *stereo, int64_t frames)
 bool mix_read(Mix *mix, float *stereo, int64_t frames, Error *err)
 {
     memset(stereo, 0, 2 * (size_t)frames * sizeof *stereo);
-    if (mix->decoder && !read_song(mix, stereo, frames, err)) return false;
+    if (mix->playhead && !read_song(mix, stereo, frames, err)) return false;
     add_tones(mix, stereo, frames);
     mix->frame += frames;
     return true;
@@ -94,8 +91,5 @@ int mix_rate_hz(const Mix *mix)
 
 void mix_free(Mix *mix)
 {
-    if (!mix) return;
-    decoder_free(mix->decoder);
-    audio_input_close(&mix->input);
     free(mix);
 }

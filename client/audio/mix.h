@@ -2,7 +2,7 @@
  * after it there is silence without end, so a clock can follow the device through both. */
 #pragma once
 
-#include "client/audio/song_bytes.h"
+#include "client/audio/playhead.h"
 #include "client/audio/tone.h"
 
 typedef struct Mix Mix; /* used by one thread at a time */
@@ -16,8 +16,8 @@ typedef struct {
     ToneList tones; /* in any order; this sorts them */
 } MixOpts;
 
-/* Borrows what *opts refers to. Both may wait for bytes that are still coming, until `cancel` is raised. */
-Mix *mix_new(const MixOpts *opts, const Cancel *cancel, Error *err);
+/* Borrows what *opts refers to, and a playhead in its bytes if it has any. Both may wait as that does. */
+Mix *mix_new(const MixOpts *opts, Playhead *playhead, Error *err);
 /* Fills `stereo` with left, right pairs. */
 bool mix_read(Mix *mix, float *stereo, int64_t frames, Error *err);
 int mix_rate_hz(const Mix *mix);

@@ -14,6 +14,7 @@ enum { BUFFERS = 24, BUFFERS_PER_SECOND = 20, BUFFERS_TO_START = 6, REFILL_MS = 
 
 struct Stream {
     MixOpts opts;
+    Playhead *playhead;
     Cancel cancel;
     int stop_fd;
     pthread_t thread;
@@ -82,7 +83,7 @@ static void *run(void *context)
 {
     Stream *stream = context;
     Error error = {0};
-    Mix *mix = mix_new(&stream->opts, &stream->cancel, &error);
+    Mix *mix = mix_new(&stream->opts, stream->playhead, &error);
     if (!mix || !pour(stream, mix, &error)) {
         pthread_mutex_lock(&stream->lock);
         stream->state = STREAM_FAILED;
@@ -93,10 +94,12 @@ static void *run(void *context)
     return NULL;
 }
 
-Stream *stream_start(const MixOpts *opts, double gain)
+Stream *stream_start(const MixOpts *opts, Playhead *playhead, double gain)
 {
     Stream *stream = NEW(Stream);
     stream->opts = *opts;
+    stream->playhead = playhead;
+    if (playhead) playhead_interrupt(playhead, false);
     stream->stop_fd = eventfd(0, EFD_CLOEXEC);
     pthread_mutex_init(&stream->lock, NULL);
     alGenBuffers(BUFFERS, stream->buffers);
@@ -113,6 +116,7 @@ void stream_free(Stream *stream)
 {
     if (!stream) return;
     cancel_request(&stream->cancel);
+    if (stream->playhead) playhead_interrupt(stream->playhead, true);
     eventfd_write(stream->stop_fd, 1);
     pthread_join(stream->thread, NULL);
     alSourceStop(stream->source);

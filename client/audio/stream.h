@@ -18,8 +18,8 @@ typedef struct {
     Error error;
 } StreamReport;
 
-/* Borrows what *opts refers to. The device must stay open until the stream is freed. */
-Stream *stream_start(const MixOpts *opts, double gain);
+/* Borrows what mix_new does. The device must stay open until the stream is freed. */
+Stream *stream_start(const MixOpts *opts, Playhead *playhead, double gain);
 void stream_free(Stream *stream); /* accepts NULL */
 void stream_set_gain(Stream *stream, double gain);
 void stream_report(Stream *stream, StreamReport *report);

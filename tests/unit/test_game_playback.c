@@ -53,7 +53,8 @@ static void encode_click(void)
 /* The song time at which the mix first gets loud, or -1. */
 static double first_sound_s(MixOpts opts)
 {
-    Mix *mix = memory_require(mix_new(&opts, NULL, NULL));
+    Playhead *playhead = playhead_new(opts.bytes);
+    Mix *mix = memory_require(mix_new(&opts, playhead, NULL));
     int rate_hz = mix_rate_hz(mix);
     double found_s = -1;
     float stereo[2 * 1000];
@@ -64,6 +65,7 @@ static double first_sound_s(MixOpts opts)
                 found_s = (double)opts.from_us / US_PER_SECOND + (frame + (double)i) / rate_hz;
     }
     mix_free(mix);
+    playhead_free(playhead);
     return found_s;
 }
 
@@ -135,12 +137,54 @@ static void test_a_song_plays_while_it_arrives_and_the_wait_can_be_cancelled(voi
     (void)state;
     write_click();
     SongBytes *bytes = song_bytes_growing(open("part", O_RDWR | O_CREAT | O_CLOEXEC, 0600));
-    Cancel cancel = {true};
-    assert_null(mix_new(&(MixOpts){.bytes = bytes}, &cancel, &(Error){0}));
+    Playhead *playhead = playhead_new(bytes);
+    playhead_interrupt(playhead, true);
+    assert_null(mix_new(&(MixOpts){.bytes = bytes}, playhead, &(Error){0}));
     pthread_t thread = thread_start(trickle, bytes);
     assert_float_equal(played_s(bytes, 500000), 1, 0.0005);
     pthread_join(thread, NULL);
+    playhead_interrupt(playhead, false);
+    assert_true(playhead_open(playhead, NULL) > 0);
+    playhead_free(playhead);
     song_bytes_drop(bytes);
+}
+
+static void assert_reads(Playhead *playhead, const float *song, int64_t from, int64_t frames)
+{
+    float *stereo = NEW_ARRAY(float, 2 * (size_t)frames);
+    assert_true(playhead_seek(playhead, from, NULL));
+    assert_int_equal(playhead_read(playhead, stereo, frames, NULL), frames);
+    assert_memory_equal(stereo, song + 2 * from, 2 * (size_t)frames * sizeof *stereo);
+    free(stereo);
+}
+
+static void test_going_on_after_a_pause_reads_nothing_again(void **state)
+{
+    (void)state;
+    enum { SONG_S = 12 };
+    ToneList clicks = {0};
+    for (int i = 0; i < 100; i++) tunes_add_click(&clicks, SONG_S * sqrt(i / 100.0), i % 3 == 0);
+    write_tone_file("uneven.wav", &clicks, SONG_S);
+    SongBytes *bytes = memory_require(song_bytes_open("uneven.wav", NULL));
+    Playhead *playhead = playhead_new(bytes);
+    const int64_t second = playhead_open(playhead, NULL);
+    float *song = NEW_ARRAY(float, 2 * second * SONG_S);
+    assert_int_equal(playhead_read(playhead, song, SONG_S * second, NULL), SONG_S * second);
+    assert_reads(playhead, song, 3 * second + 1, 6 * second);
+
+    playhead_interrupt(playhead, true); /* from here on, any read of the file fails */
+    assert_reads(playhead, song, 6 * second, 3 * second);
+    assert_false(playhead_seek(playhead, 5 * second, NULL));
+    playhead_interrupt(playhead, false);
+
+    assert_int_equal(playhead_open(playhead, NULL), second);
+    const int64_t starts[] = {7 * second, 7 * second - 1, 8 * second, 9 * second + 7, 0, second};
+    for (size_t i = 0; i < COUNT_OF(starts); i++) assert_reads(playhead, song, starts[i], 2 * second);
+    assert_true(playhead_seek(playhead, 99 * second, NULL));
+    assert_int_equal(playhead_read(playhead, song, 1, NULL), 0);
+    playhead_free(playhead);
+    song_bytes_drop(bytes);
+    free(song);
 }
 
 int main(void)
@@ -149,6 +193,7 @@ int main(void)
         scratch_test(test_analysis_and_playback_agree_in_every_codec),
         scratch_test(test_a_count_in_keeps_the_song_silent_and_tones_keep_their_time),
         scratch_test(test_a_song_plays_while_it_arrives_and_the_wait_can_be_cancelled),
+        scratch_test(test_going_on_after_a_pause_reads_nothing_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,21 @@
+/* playhead.h: a place in a song's samples. It outlasts a pause and remembers the last seconds that it gave,
+ * so that going on never means walking a long mix from its start. */
+#pragma once
+
+#include "client/audio/song_bytes.h"
+
+typedef struct Playhead Playhead; /* used by one thread at a time, but for playhead_interrupt */
+
+/* Holds the bytes, and reads none yet. */
+Playhead *playhead_new(SongBytes *bytes);
+void playhead_free(Playhead *playhead); /* accepts NULL */
+SongBytes *playhead_bytes(const Playhead *playhead);
+
+/* The calls below may wait for bytes that are still coming. While this is on, they fail instead. */
+void playhead_interrupt(Playhead *playhead, bool on);
+
+/* Comes first, and again after any failure. Returns the song's rate, or 0. */
+int playhead_open(Playhead *playhead, Error *err);
+/* As decoder_seek and decoder_read_stereo. */
+bool playhead_seek(Playhead *playhead, int64_t frame, Error *err);
+int64_t playhead_read(Playhead *playhead, float *stereo, int64_t frames, Error *err);
