@@ -14,7 +14,7 @@
 #include "common/base/text.h"
 
 enum {
-    CODE_REVISION = 3, /* raise it with every change to a result; the weights name themselves */
+    CODE_REVISION = 4, /* raise it with every change to a result; the weights name themselves */
     PROGRESS_STEP_S = 5,
 };
 

@@ -97,6 +97,30 @@ static void each_song_of_a_mix_gets_its_own_grid(void **state)
     assert_beats(decode(&heard, NULL), &truth, 0.02);
 }
 
+static void a_short_song_of_a_mix_is_not_doubled_to_suit_its_neighbours(void **state)
+{
+    (void)state;
+    Activations heard = blank(480L * MEL_RATE_HZ);
+    double time_s = 0.25;
+    while (time_s < 479.9) {
+        bool is_slow = time_s > 200 && time_s < 296;
+        add_peak(&heard, time_s, 0.9);
+        double bpm = is_slow ? 86 : 174;
+        long bin = lrint(NET_TEMPO_BINS_PER_OCTAVE * log2(bpm / NET_TEMPO_LOWEST_BPM));
+        NetTempo *opinion = &heard.tempos.items[(size_t)(time_s * MEL_RATE_HZ) / NET_TEMPO_SPAN_FRAMES];
+        *opinion = (NetTempo){0};
+        opinion->probability[bin] = 1;
+        time_s += 60 / bpm;
+    }
+    Timeline timeline = decode(&heard, NULL);
+    int in_minute[8] = {0};
+    LIST_EACH(beat, &timeline.beats) in_minute[(int)((beat->time + 20) / 60) % 8]++;
+    assert_in_range(in_minute[2], 173, 175);
+    assert_in_range(in_minute[4], 85, 87);
+    assert_in_range(in_minute[6], 173, 175);
+    timeline_release(&timeline);
+}
+
 static void any_input_and_settings_give_beats_in_order(void **state)
 {
     (void)state;
@@ -132,6 +156,7 @@ int main(void)
         cmocka_unit_test(a_grid_outlasts_jitter_and_a_passage_of_off_beats),
         cmocka_unit_test(players_who_drift_are_followed),
         cmocka_unit_test(each_song_of_a_mix_gets_its_own_grid),
+        cmocka_unit_test(a_short_song_of_a_mix_is_not_doubled_to_suit_its_neighbours),
         cmocka_unit_test(any_input_and_settings_give_beats_in_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,13 +5,16 @@
 #include "common/base/maths.h"
 
 enum {
-    STRETCH_FRAMES = 300 * MEL_RATE_HZ,
-    LAGS = 304, /* four beats at the slowest tempo that the settings allow */
+    BLOCK_FRAMES = 8 * MEL_RATE_HZ,
+    MOST_CANDIDATES = 376, /* from the slowest tempo that the settings allow to the fastest */
+    LAGS = 304,            /* four beats at the slowest tempo that the settings allow */
 };
 
 typedef struct {
     float values[LAGS];
 } Autocorrelation;
+
+typedef LIST(long) FrameList;
 
 /* Seconds in which the network is sure count for more than those in which it guesses. */
 static NetTempo mean_opinion(const Activations *activations, long first_frame, long end_frame)
@@ -76,31 +79,67 @@ static double plausibility(const NetTempo *opinion, const Autocorrelation *corre
            firmness * pow(log2(bpm / preferred_bpm), 2);
 }
 
-static double leading_tempo(const NetTempo *opinion, const Autocorrelation *correlation,
-                            const TrackerSettings *settings)
+typedef struct {
+    const Activations *activations;
+    const Pulse *pulse;
+    double hint_bpm;
+    int count;
+    double bpm[MOST_CANDIDATES];
+} Candidates;
+
+/* Adds each candidate's plausibility in these frames to its score, and returns the one that then leads. */
+static int add_plausibility(const Candidates *candidates, long first_frame, long end_frame, double *scores)
 {
-    const double step = 1.005;
-    double best = -INFINITY, best_bpm = settings->tempo_min_bpm;
-    for (int i = 0; settings->tempo_min_bpm * pow(step, i) <= settings->tempo_max_bpm; i++) {
-        double bpm = settings->tempo_min_bpm * pow(step, i);
-        double score = plausibility(opinion, correlation, bpm, settings->tempo_hint_bpm);
-        if (score > best) {
-            best = score;
-            best_bpm = bpm;
+    NetTempo opinion = mean_opinion(candidates->activations, first_frame, end_frame);
+    Autocorrelation correlation = autocorrelate(candidates->pulse, first_frame, end_frame);
+    int leader = 0;
+    for (int i = 0; i < candidates->count; i++) {
+        scores[i] += plausibility(&opinion, &correlation, candidates->bpm[i], candidates->hint_bpm);
+        if (scores[i] > scores[leader]) leader = i;
+    }
+    return leader;
+}
+
+/* Viterbi over blocks of a few seconds. A change costs more than a half-time passage gains from it.
+ * Returns the frames at which the likeliest reading changes, last first. */
+static FrameList find_changes(const Candidates *candidates)
+{
+    const double change_cost = 16;
+    long blocks = candidates->pulse->count / BLOCK_FRAMES;
+    double scores[MOST_CANDIDATES] = {0};
+    /* The block from which each candidate has held,
+     * and the same for the leader after each count of blocks. */
+    long held_since[MOST_CANDIDATES] = {0}, *leader_since = NEW_ARRAY(long, blocks + 1);
+    for (long block = 0; block < blocks; block++) {
+        int leader = add_plausibility(candidates, block * BLOCK_FRAMES, (block + 1) * BLOCK_FRAMES, scores);
+        leader_since[block + 1] = held_since[leader];
+        for (int i = 0; i < candidates->count; i++) {
+            if (scores[i] >= scores[leader] - change_cost) continue;
+            scores[i] = scores[leader] - change_cost;
+            held_since[i] = block + 1;
         }
     }
-    return best_bpm;
+    FrameList changes = {0};
+    for (long block = leader_since[blocks]; block > 0; block = leader_since[block])
+        LIST_PUSH(&changes, block * BLOCK_FRAMES);
+    free(leader_since);
+    return changes;
 }
 
 StretchList tempo_choose(const Activations *activations, const Pulse *pulse, const TrackerSettings *settings)
 {
+    const double step = 1.005;
+    Candidates candidates = {activations, pulse, settings->tempo_hint_bpm, 0, {0}};
+    for (double bpm;
+         (bpm = settings->tempo_min_bpm * pow(step, candidates.count)) <= settings->tempo_max_bpm;)
+        candidates.bpm[candidates.count++] = bpm;
+    FrameList changes = find_changes(&candidates);
     StretchList stretches = {0};
-    long count = MAX(1, pulse->count / STRETCH_FRAMES);
-    for (long i = 0; i < count; i++) {
-        long first = pulse->count * i / count, end = pulse->count * (i + 1) / count;
-        NetTempo opinion = mean_opinion(activations, first, end);
-        Autocorrelation correlation = autocorrelate(pulse, first, end);
-        LIST_PUSH(&stretches, (Stretch){first, end, leading_tempo(&opinion, &correlation, settings)});
+    for (long first = 0, end = 0; first < pulse->count; first = end) {
+        end = changes.count ? changes.items[--changes.count] : pulse->count;
+        int leader = add_plausibility(&candidates, first, end, (double[MOST_CANDIDATES]){0});
+        LIST_PUSH(&stretches, (Stretch){first, end, candidates.bpm[leader]});
     }
+    LIST_RELEASE(&changes);
     return stretches;
 }

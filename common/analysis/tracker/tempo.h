@@ -4,7 +4,7 @@
 #include "common/analysis/tracker/pulse.h"
 #include "common/base/settings/tracker.h"
 
-/* A few minutes of audio, so that the songs of a long mix do not all answer to one tempo. */
+/* Audio with one leading tempo: usually the whole song, or one song of a mix. */
 typedef struct {
     long first_frame, end_frame;
     double bpm;
