@@ -130,6 +130,8 @@ bool route_timeline(const Call *call, Error *err)
     if (!read_query(call, &query, err)) return false;
     Content *content = reply_cache_find(call->api->replies, call->track_id, query.cache_name);
     if (!content) return answer_from_work(call, &query, err);
+    /* Or the store would evict the most wanted songs first, never being asked for them. */
+    store_note_use(call->api->store, call->track_id);
     reply_content(call->request, content);
     content_release(content);
     return true;

@@ -24,8 +24,8 @@ typedef struct {
     char sha256[HASH_HEX_SIZE];
 } StoredTrack;
 
-/* Told of every cached track and upload at the start, then of each change, in order. Must not call the store.
- */
+/* Told of every cached track and upload at the start, then of each change, in order.
+ * Must not call the store. */
 typedef struct {
     void *context;
     void (*added)(void *context, const Track *track);
@@ -62,6 +62,8 @@ bool store_find(Store *store, const char *id, StoredTrack *out, Error *err);
 /* As store_find. The audio then stays readable, even if the track is forgotten, until store_let_go. */
 bool store_hold(Store *store, const char *id, StoredTrack *out, Error *err);
 void store_let_go(Store *store, int64_t audio_id);
+/* Puts the track last in line for eviction, as holding it does. */
+void store_note_use(Store *store, const char *id);
 /* Marks held audio as whole. An upload is on the disk itself when this returns. A track that is already
  * stored is left as it is. */
 bool store_commit(Store *store, const StoredTrack *stored, Error *err);

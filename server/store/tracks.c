@@ -66,6 +66,12 @@ void store_let_go(Store *store, int64_t audio_id)
     store->needs_upkeep = true;
 }
 
+void store_note_use(Store *store, const char *id)
+{
+    StoredTrack stored;
+    if (store_hold(store, id, &stored, &(Error){0})) store_let_go(store, stored.audio_id);
+}
+
 static bool insert_track(Database *db, const StoredTrack *stored, Error *err)
 {
     const Track *track = &stored->track;

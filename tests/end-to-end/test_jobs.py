@@ -178,7 +178,8 @@ def test_a_player_goes_ahead_of_batch_work_and_of_a_full_queue(archive_daemon, a
     assert rest.result()[-1]["error"]["detail"] == "the server is stopping"
 
 
-def test_the_cache_evicts_the_least_recently_used_and_never_an_upload(archive_daemon, archive):
+@pytest.mark.parametrize("use", ["/audio", "/timeline"])
+def test_the_cache_evicts_the_least_recently_used_and_never_an_upload(archive_daemon, archive, use):
     daemon = archive_daemon({"cache.max_mb": 1, "limit.uploads_mb": 1, "detector": "grid"})
     kept = daemon.upload(clicks(2, padding_kb=850))
     refused = daemon.request("POST", "/v1/tracks", data=clicks(2, 1, padding_kb=850))
@@ -188,7 +189,7 @@ def test_the_cache_evicts_the_least_recently_used_and_never_an_upload(archive_da
     old, idle, new = (archive.add(f"Song {n}", audio=clicks(2, n, padding_kb=400)) for n in range(3))
     for song in (old, idle):
         daemon.timeline(song.id)
-    daemon.get(path_of(old, "/audio"))
+    daemon.get(path_of(old, use))
     daemon.timeline(new.id)
     wait_until(lambda: daemon.metric("tactus_cached_tracks") == 2, "the eviction")
     assert {hit["id"] for hit in daemon.search("", source="local")["tracks"]} == {kept["id"], old.id, new.id}
