@@ -48,8 +48,8 @@ static PlayerStore *open_store(Hub *hub)
     return memory_require(player_store_open(":memory:", NULL));
 }
 
-/* Parts hear an event in the order they are made here, and the link must hear a retry before the loader does.
- */
+/* Parts hear an event in the order they are made here,
+ * and the link must hear a retry before the loader does. */
 Engine *engine_new(const EngineOpts *opts)
 {
     Engine *engine = NEW(Engine);

@@ -12,8 +12,8 @@ int64_t pacing_gap_us(const GameSettings *settings, int refresh_hz)
 {
     if (settings->fps_limit > 0) return US_PER_SECOND / settings->fps_limit;
     if (refresh_hz <= 0) return US_PER_SECOND / UNKNOWN_DISPLAY_HZ;
-    /* With vsync the display sets the pace, and this only catches a driver or hidden window that ignores it.
-     */
+    /* With vsync the display sets the pace, and this only catches a driver or hidden
+     * window that ignores it. */
     return US_PER_SECOND / (settings->vsync ? refresh_hz * 5 / 4 : refresh_hz);
 }
 

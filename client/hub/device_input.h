@@ -12,8 +12,7 @@ typedef enum {
     DEVICE_SCROLL,       /* x and y are notches; y is positive away from the player */
     DEVICE_PAD_BUTTON,   /* code is a GLFW_GAMEPAD_BUTTON_* */
     DEVICE_PAD_STICK,    /* x and y run from -1 to 1, y downward, with the dead zone taken out */
-    DEVICE_PAD_ARROW, /* for menus: the D-pad or the stick as GLFW_KEY_UP, _DOWN, _LEFT or _RIGHT, repeating
-                       */
+    DEVICE_PAD_ARROW,    /* for menus: the D-pad or the stick as a GLFW arrow key, repeating */
 } DeviceInputKind;
 
 typedef struct {

@@ -4,8 +4,8 @@
 #include "common/base/clock.h"
 #include "common/base/text.h"
 
-/* A private server that dies sooner than this would only do so again, so it waits for the player's next try.
- */
+/* A private server that dies sooner than this would only do so again,
+ * so it waits for the player's next try. */
 #define STEADY_US (3 * US_PER_SECOND)
 
 struct ServerLink {

@@ -24,8 +24,8 @@ typedef enum {
 const char *binding_setting_key(Action action);
 const char *binding_text(const GameSettings *settings, Action action);
 
-/* The static name of a key or gamepad button; NULL for any other input, and for Esc and Start, which pause.
- */
+/* The static name of a key or gamepad button; NULL for any other input, and for Esc and Start,
+ * which pause. */
 const char *binding_name_of(const DeviceInput *input);
 
 /* The action bound to a key or gamepad button, or ACTION_COUNT. */

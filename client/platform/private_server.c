@@ -42,8 +42,8 @@ static TextList make_arguments(const GameSettings *settings)
 {
     TextList arguments = {0};
     LIST_PUSH(&arguments, folders_daemon_program());
-    /* The player may also host a public server, whose name and certificate are in the daemon's settings file.
-     */
+    /* The player may also host a public server,
+     * whose name and certificate are in the daemon's settings file. */
     const char *const fixed[] = {"serve",
                                  "--private",
                                  "--listen=127.0.0.1:0",

@@ -9,9 +9,8 @@
 
 #define COUNT_IN_US (COUNT_IN_TICK_MS * US_PER_MS * COUNT_IN_TICKS)
 #define RESUME_FADE_US (5 * US_PER_MS)
-#define EARLY_PRESS_US                                                                       \
-    (135 * US_PER_MS)     /* the last of a count-in, in which a press is meant for the level \
-                           */
+/* The last of a count-in, in which a press is meant for the level. */
+#define EARLY_PRESS_US (135 * US_PER_MS)
 #define REFILL_MS 10000.0 /* of the song, fetched before a run that went dry goes on */
 
 enum { NUDGE_STEP_MS = 5 };

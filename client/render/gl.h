@@ -50,8 +50,8 @@ typedef struct {
 /* Gives the bound mesh 16-bit indices of two triangles a cell. The caller deletes the buffer. */
 GLuint gl_grid_indices(const GlGridOpts *opts);
 
-/* A grid with no vertex data: its shader places each vertex by gl_VertexID. A zeroed one is safe to release.
- */
+/* A grid with no vertex data: its shader places each vertex by gl_VertexID.
+ * A zeroed one is safe to release. */
 typedef struct {
     GLuint array, indices;
     int columns, rows;

@@ -2,7 +2,7 @@
 
 #include "common/base/memory.h"
 
-#define HALO_RADII 4.0f /* shapes.frag draws the core at the inverse of this */
+#define HALO_RADII 4.0f /* lights.frag draws the core at the inverse of this */
 #define CORE_SHARE 0.62f
 #define THINNEST_PX 0.7f
 

@@ -143,7 +143,6 @@ void sky_add_shapes(const Scene *scene)
 
 void sky_draw_dome(const Sky *sky, const Programs *programs, const Scene *scene)
 {
-
     glBindTexture(GL_TEXTURE_2D, sky->clouds);
     glUseProgram(programs->ids[scene->video->quality == QUALITY_LOW ? PROGRAM_SKY : PROGRAM_CLOUDY_SKY]);
     gl_grid_draw(&sky->dome, 0);

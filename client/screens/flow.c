@@ -25,8 +25,8 @@ static void follow_loading(Screens *screens, const Event *event)
         trace_message(event->error.msg);
         HUB_POST(screens->hub, REQUEST_SOUND, .sound = SOUND_MENU_ERROR);
     }
-    /* In a run the pause screen offers the retry, and the beat screen shows its own wait for a new analysis.
-     */
+    /* In a run the pause screen offers the retry,
+     * and the beat screen shows its own wait for a new analysis. */
     if (in_run || (stack_top(screens) == &screen_beat && event->type != NEWS_LOAD_FAILED)) return;
     open_over_search(screens, event->type == NEWS_SONG_READY ? &screen_song : &screen_loading);
 }

@@ -3,8 +3,8 @@
 
 #include "client/screens/screen.h"
 
-/* stray_ms is the song time of the last press that came far too early, or 0. All else is read from the run.
- */
+/* stray_ms is the song time of the last press that came far too early, or 0.
+ * All else is read from the run. */
 void hud_draw(Screens *screens, int32_t stray_ms);
 /* Rasterises all that hud_draw can write, so that it never allocates. Again after the scale changes. */
 void hud_prepare(Ui *ui);

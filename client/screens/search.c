@@ -1,5 +1,5 @@
-/* The first screen: type to search what is at hand, Enter to ask the remote sources, or browse the shelves.
- */
+/* The first screen: type to search what is at hand, Enter to ask the remote sources,
+ * or browse the shelves. */
 #include "client/screens/advice.h"
 #include "client/screens/dialog.h"
 #include "client/screens/page.h"

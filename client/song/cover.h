@@ -1,5 +1,5 @@
-/* cover.h: the loaded song's cover art, from the kept copy, the file or the server. Writes view.song.cover.
- */
+/* cover.h: the loaded song's cover art, from the kept copy, the file or the server.
+ * Writes view.song.cover. */
 #pragma once
 
 #include "client/net/http.h"

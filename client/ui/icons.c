@@ -10,8 +10,8 @@ typedef enum { LINE, LOOP, SOLID, ARC, DOT } PartKind;
 typedef struct {
     Icon icon;
     PartKind kind;
-    /* x and y in turn, on the grid and never 0. An arc or dot: centre, radius, then from and to in percent.
-     */
+    /* x and y in turn, on the grid and never 0. An arc or dot: centre, radius,
+     * then from and to in percent. */
     float values[2 * PART_POINTS_MAX];
 } Part;
 

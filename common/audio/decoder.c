@@ -246,8 +246,8 @@ static bool skip_packets(Decoder *self, int64_t frame, Error *err)
         }
         self->position += self->packet_frames;
     }
-    /* The last one is decoded and dropped, because the length of a Vorbis packet depends on the one before.
-     */
+    /* The last one is decoded and dropped, because the length of a Vorbis packet
+     * depends on the one before. */
     if (avcodec_send_packet(self->codec, self->packet) == 0)
         while (avcodec_receive_frame(self->codec, self->frame) == 0) continue;
     return true;

@@ -18,8 +18,8 @@ enum {
 };
 
 /* One character a beat, in whole bars: a space rests, '=' goes on holding, and the rest are the steps of
- * vocabulary.h. Under a step, `kinds` may name a wall, rotor (o), wheel (x), magnet path, ramp (^) or boost.
- */
+ * vocabulary.h. Under a step, `kinds` may name a wall, rotor (o), wheel (x), magnet path,
+ * ramp (^) or boost. */
 typedef struct {
     const char *text;
     unsigned directions;

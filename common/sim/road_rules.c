@@ -1,6 +1,6 @@
 /* The road: most objects ask only that the ship be in a lane on the beat, and walls and ramps ask for a
- * press. Arriving late lowers the grade as pressing late does, so steering on the beat itself still collects.
- */
+ * press. Arriving late lowers the grade as pressing late does,
+ * so steering on the beat itself still collects. */
 #include <math.h>
 
 #include "common/base/maths.h"

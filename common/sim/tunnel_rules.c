@@ -45,8 +45,8 @@ static void tunnel_tick(Sim *sim)
     if (run_has_next(sim) && now->tick >= now->next->closes) score_miss(sim, now->next++);
 }
 
-/* An early press waits for the beat. A late one, or none, leaves late and catches up well before the landing.
- */
+/* An early press waits for the beat. A late one, or none,
+ * leaves late and catches up well before the landing. */
 static float runner_progress(const Target *target, double tick)
 {
     const LevelObject *platform = &target->object;

@@ -1,5 +1,5 @@
-/* The analysis child: does one WorkOrder and ends. A file that crashes or hangs the decoder ends only this.
- */
+/* The analysis child: does one WorkOrder and ends.
+ * A file that crashes or hangs the decoder ends only this. */
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>

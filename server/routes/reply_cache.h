@@ -1,5 +1,5 @@
-/* reply_cache.h: finished bodies in memory, by track and name; the least recently used go first. Any thread.
- */
+/* reply_cache.h: finished bodies in memory, by track and name; the least recently used go first.
+ * Any thread. */
 #pragma once
 
 #include <stdint.h>

@@ -1,5 +1,5 @@
-/* parsers.h: how each remote source reads its service's replies. No network, so tests and fuzzers call them.
- */
+/* parsers.h: how each remote source reads its service's replies. No network,
+ * so tests and fuzzers call them. */
 #pragma once
 
 #include <jansson.h>

@@ -1,5 +1,5 @@
-/* The whole engine in real time, on OpenAL's silent device, driven through the hub as the screens drive it.
- */
+/* The whole engine in real time, on OpenAL's silent device,
+ * driven through the hub as the screens drive it. */
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 #include <unistd.h>
@@ -86,8 +86,8 @@ static void post_key(int code, bool down, int64_t clock_us)
     HUB_POST(hub, NEWS_INPUT, .input = {DEVICE_KEY, clock_us, code, .down = down});
 }
 
-/* Stamps a press of 10 ms on each platform ahead of time, so that no load on this machine can make it late.
- */
+/* Stamps a press of 10 ms on each platform ahead of time,
+ * so that no load on this machine can make it late. */
 static void press_every_platform(void)
 {
     static const int keys[DIRECTION_COUNT] = {GLFW_KEY_LEFT, GLFW_KEY_RIGHT, GLFW_KEY_UP, GLFW_KEY_DOWN};

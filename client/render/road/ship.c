@@ -146,7 +146,6 @@ static void add_trail(const Scene *scene, vec3s start, Pen pen)
 
 void ship_add(const Scene *scene)
 {
-
     Rgb trim = scene_player_colour(scene);
     const Rgb finishes[] = {[PEARL] = {0.74f, 0.8f, 0.98f},
                             [GRAPHITE] = {0.11f, 0.13f, 0.3f},

@@ -74,8 +74,8 @@ static void measure_timbre(Segment *segment, const Features *features, const Tim
     }
 }
 
-/* Of onsets too close together to start a segment each, the first does, with the strength of the strongest.
- */
+/* Of onsets too close together to start a segment each, the first does,
+ * with the strength of the strongest. */
 static SegmentList cut_at_onsets(const Timeline *timeline)
 {
     SegmentList segments = {0};

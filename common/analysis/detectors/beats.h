@@ -9,8 +9,8 @@ enum { FEWEST_BEATS = 4, USUAL_METER = 4 };
 void beats_align(BeatList *beats, const Features *features, double reach_s);
 /* Sets each strength to how hard the sound hits there, as a share of the song's hard hits. */
 void beats_weigh(BeatList *beats, const Features *features);
-/* Sets the metre to 3 or 4 and numbers the beats, so that bars start where the bass hits and chords change.
- */
+/* Sets the metre to 3 or 4 and numbers the beats,
+ * so that bars start where the bass hits and chords change. */
 void beats_count_bars(Timeline *timeline, const Features *features);
 /* Lists half and double the tempo as the alternatives. */
 void beats_offer_octaves(Timeline *timeline);

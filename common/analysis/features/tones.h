@@ -1,5 +1,5 @@
-/* tones.h: turns a spectrogram long enough to tell semitones apart into the features' chromas and held tones.
- */
+/* tones.h: turns a spectrogram long enough to tell semitones apart into the features'
+ * chromas and held tones. */
 #pragma once
 
 #include "common/analysis/features/features.h"

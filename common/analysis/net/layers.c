@@ -46,8 +46,8 @@ void layers_free(Layers *layers)
     free(layers);
 }
 
-/* Runs a layer whose matrix, and then bias unless it has a `start`, lie at `weights`. Returns what follows.
- */
+/* Runs a layer whose matrix, and then bias unless it has a `start`, lie at `weights`.
+ * Returns what follows. */
 static const float *apply(const Layers *layers, const float *weights, Product product)
 {
     product.taps = MAX(product.taps, 1);

@@ -17,6 +17,6 @@ void layers_free(Layers *layers);
 
 /* Takes CHUNK_FRAMES rows of features, of which the first `pair_count` pairs are real; fewer than a whole
  * chunk means that the audio has ended. Returns CHUNK_PAIRS rows of outputs, valid until the next call. They
- * lag, because the network looks ahead: *first_pair, negative at first, says where in the audio they start.
- */
+ * lag, because the network looks ahead: *first_pair, negative at first,
+ * says where in the audio they start. */
 const float *layers_run(Layers *layers, const float *features, long pair_count, long *first_pair);

@@ -6,8 +6,8 @@
 
 enum { LONGEST_BAR = 4 };
 
-/* The log-odds that this beat starts a bar. Where no beat is heard, the network's view of that counts less.
- */
+/* The log-odds that this beat starts a bar. Where no beat is heard,
+ * the network's view of that counts less. */
 static float downbeat_evidence(const Activations *activations, Tap tap)
 {
     const float doubt = 0.25F;

@@ -35,8 +35,8 @@ static bool next_beat_follows(const BeatList *beats, size_t i)
     return i == 0 || beat[1].time - beat->time < GAP_RATIO * (beat->time - beat[-1].time);
 }
 
-/* Beats are numbered so that each downbeat's number is a multiple of the meter; every fix is then arithmetic.
- */
+/* Beats are numbered so that each downbeat's number is a multiple of the meter;
+ * every fix is then arithmetic. */
 static void copy_beats(Level *level, const BeatList *beats, const LevelFixes *fixes)
 {
     long long count = -1;

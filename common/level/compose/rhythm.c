@@ -187,8 +187,7 @@ static int compare_notes(const void *a, const void *b)
 }
 
 /* Puts the notes in order, and keeps the promises that no single phrase can: the lead-in, the least gap and
- * nothing in silence.
- */
+ * nothing in silence. */
 static void tidy_notes(Composer *composer)
 {
     if (!composer->notes.count) return;

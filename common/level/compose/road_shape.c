@@ -1,5 +1,5 @@
-/* The centre line: it climbs through calm music and builds, falls through drops, and swings with the phrases.
- */
+/* The centre line: it climbs through calm music and builds, falls through drops,
+ * and swings with the phrases. */
 #include <math.h>
 
 #include "common/base/maths.h"

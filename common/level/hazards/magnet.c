@@ -21,8 +21,8 @@ bool magnet_place(Course *course, const Note *note, LevelObject *object)
     const Note *last = last_note_of_ride(course->composer, note);
     int32_t ride_ms = last->time_ms - note->time_ms;
     if (course->chase.note || note->time_ms < course->landed_ms || ride_ms < SHORTEST_RIDE_MS) return false;
-    /* An odd number of swings from a side lane ends on the other side; from the middle, back in the middle.
-     */
+    /* An odd number of swings from a side lane ends on the other side; from the middle,
+     * back in the middle. */
     object->period_ms = ride_ms / 3;
     object->end_lane = (int8_t)-object->lane;
     object->end_ms = course->free_ms = last->time_ms;

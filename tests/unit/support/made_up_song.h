@@ -1,5 +1,5 @@
-/* made_up_song.h: timelines with known contents, for the tests of levels and runs. The caller releases each.
- */
+/* made_up_song.h: timelines with known contents, for the tests of levels and runs.
+ * The caller releases each. */
 #pragma once
 
 #include <stdint.h>
