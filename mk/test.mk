@@ -39,6 +39,7 @@ bench: ## benchmarks beside peers, or B=name alone; SONGS=DIR measures on other 
 		echo; TACTUS_SOURCES=library,upload $(PYTHON) $$script --songs $(SONGS) || exit; done
 
 fuzz: ## run each fuzz target, or F=name alone, for FUZZ_SECONDS
+	@deploy/setup daemon build test fuzz
 	@$(MAKE) -j$(JOBS) SANITIZE=fuzzer $(addsuffix .run,$(if $(F),build/fuzzer/fuzz/fuzz_$(F),$(FUZZERS)))
 
 build/fuzzer/fuzz/fuzz_%.run: build/fuzzer/fuzz/fuzz_%

@@ -5,8 +5,10 @@ A folder without them is replaced by rendered songs that the network was not tra
 
 import argparse
 import json
+import random
 import subprocess
 import tempfile
+import wave
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -34,6 +36,25 @@ def tactus(song: Path, detector: str = "net") -> tuple[Beats, float]:
     timeline = json.loads(output_of("build/tactusd", "analyze", song, "--detector", detector))
     beats = [(beat["time"], beat["bar_position"]) for beat in timeline["beats"]]
     return np.array(beats, float).reshape(-1, 2), timeline["confidence"]
+
+
+def tactus_on_their_mix(songs: list[Path]) -> list[Beats]:
+    """Each song's beats, when all are analysed as one file in a shuffled order."""
+    rate_hz = 22050
+    spans: dict[Path, tuple[float, float]] = {}
+    with tempfile.NamedTemporaryFile(suffix=".wav") as file:
+        with wave.open(file.name, "wb") as mix:
+            mix.setparams((1, 2, rate_hz, 0, "NONE", ""))
+            for song in random.Random(0).sample(songs, len(songs)):
+                command = ["ffmpeg", "-v", "error", "-i", str(song), "-ac", "1", "-ar", str(rate_hz)]
+                start_s = mix.tell() / rate_hz
+                mix.writeframes(subprocess.check_output([*command, "-f", "s16le", "-"]))
+                spans[song] = start_s, mix.tell() / rate_hz
+        beats, _ = tactus(Path(file.name))
+    times = beats[:, 0]
+    return [
+        beats[(times >= start) & (times < end)] - (start, 0) for start, end in map(spans.__getitem__, songs)
+    ]
 
 
 def aubio(song: Path) -> Beats:
@@ -100,6 +121,7 @@ def main() -> None:
         results = list(pool.map(tactus, songs))
         found = [beats for beats, _ in results]
         print_row("tactus net", truths, found)
+        print_row("as one mix", truths, tactus_on_their_mix(songs))
         for detector in ("flux", "grid"):
             print_row(f"tactus {detector}", truths, [tactus(song, detector)[0] for song in songs])
         print_row("aubio", truths, [aubio(song) for song in songs])

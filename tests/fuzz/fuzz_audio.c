@@ -23,6 +23,18 @@ static void analyse(const AudioInput *input, int detector)
     timeline_release(&timeline);
 }
 
+static void decode_as_analysis_does(const AudioInput *input)
+{
+    Decoder *decoder = decoder_new_parallel(input, 1, NULL);
+    for (AudioBlock block; decoder && decoder_position_frames(decoder) < 200000;) {
+        if (!decoder_next_block(decoder, &block, NULL) || block.frames == 0) break;
+        /* So that ASan sees whether each channel is as long as it is said to be. */
+        for (int c = 0; c < decoder_format(decoder).channels; c++)
+            (void)*(const volatile float *)&block.channels[c][block.frames - 1];
+    }
+    decoder_free(decoder);
+}
+
 static void play(const AudioInput *input)
 {
     Decoder *decoder = decoder_new(input, NULL);
@@ -39,7 +51,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     audio_input_from_memory(data, size, &input);
     tags_read(&input, &tags, NULL);
     if (size % 2) input.size_bytes = 0;
-    analyse(&input, (int)(size % 3));
+    /* An analysis takes a hundred times as long as the parsing. */
+    if (size % 31 == 0)
+        analyse(&input, (int)(size % 3));
+    else
+        decode_as_analysis_does(&input);
     play(&input);
     audio_input_close(&input);
     return 0;
