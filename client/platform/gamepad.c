@@ -94,7 +94,8 @@ static void post_arrows(Gamepad *gamepad, const PadState *state, int64_t now_us)
     Direction arrow = arrow_of(state, gamepad->arrow);
     bool repeat = arrow == gamepad->arrow;
     if (gamepad->arrow != DIRECTION_COUNT && !repeat)
-        HUB_POST(gamepad->hub, NEWS_INPUT, .input = {DEVICE_PAD_ARROW, now_us, keys[gamepad->arrow]});
+        HUB_POST(gamepad->hub, NEWS_INPUT,
+                 .input = {.kind = DEVICE_PAD_ARROW, .clock_us = now_us, .code = keys[gamepad->arrow]});
     gamepad->arrow = arrow;
     if (arrow == DIRECTION_COUNT || (repeat && now_us < gamepad->repeat_at_us)) return;
     HUB_POST(gamepad->hub, NEWS_INPUT,

@@ -78,7 +78,7 @@ static void on_key(GLFWwindow *glfw, int key, int scancode, int action, int mods
                                        .down = action != GLFW_RELEASE,
                                        .repeat = action == GLFW_REPEAT});
     else if (action == GLFW_PRESS)
-        HUB_POST(owner(glfw)->hub, REQUEST_SET_SETTING, .setting = {"video.fullscreen"},
+        HUB_POST(owner(glfw)->hub, REQUEST_SET_SETTING, .setting = {.key = "video.fullscreen"},
                  .text = glfwGetWindowMonitor(glfw) ? "false" : "true");
 }
 

@@ -8,10 +8,12 @@ import sqlite3
 import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
+import pytest
 import requests
 from support.daemon import wait_until
-from support.songs import clicks
+from support.songs import clicks, save
 
 KILLS = int(os.environ.get("KILLS", "3"))
 SOAK_SECONDS = float(os.environ.get("SOAK_SECONDS", "2"))
@@ -103,6 +105,33 @@ def use_a_song(daemon, song, chance):
         assert daemon.timeline(song.id, detector=chance.choice(["net", "grid"]))["duration"] == song.duration
 
 
+class GaveUp(Exception):
+    pass
+
+
+def upload_badly(daemon, chance):
+    def half_of(audio):
+        yield audio[: len(audio) // 2]
+        raise GaveUp
+
+    action = chance.randrange(3)
+    if action == 0:
+        with pytest.raises(GaveUp):
+            daemon.upload(half_of(song_for(0)))
+    elif action == 1:
+        assert daemon.request("POST", "/v1/tracks", data=b"plain words " * 9999).status_code == 422
+    else:
+        assert daemon.request("POST", "/v1/tracks", data=song_for(0)).status_code == 200  # it is there
+
+
+def library_songs(daemon, files):
+    hits = [daemon.search(file.stem, source="library")["tracks"][0] for file in files]
+    return [
+        SimpleNamespace(**hit, audio=file.read_bytes(), fault=None)
+        for hit, file in zip(hits, files, strict=True)
+    ]
+
+
 def mixed_load(daemon, songs, seed, end):
     chance = random.Random(seed)
     for count in itertools.count():
@@ -114,9 +143,11 @@ def mixed_load(daemon, songs, seed, end):
             path = f"/v1/tracks/{daemon.upload(audio)['id']}"
             assert daemon.get(f"{path}/audio").content == audio
             assert daemon.request("DELETE", path).status_code == 204
+        if count % 10 == 4:
+            upload_badly(daemon, chance)
 
 
-def test_a_mixed_load_with_faults_ends_flat_and_with_no_wrong_reply(archive_daemon, archive):
+def test_a_mixed_load_with_faults_ends_flat_and_with_no_wrong_reply(archive_daemon, archive, tmp_path):
     faults = [None] * 14 + ["slow", "slow", "truncated", "reset", "stall", "html", "loop", "gone"]
     songs = [
         archive.add(
@@ -125,7 +156,12 @@ def test_a_mixed_load_with_faults_ends_flat_and_with_no_wrong_reply(archive_daem
         for n, fault in enumerate(faults)
     ]
     archive.slow_seconds = 0.2
-    daemon = archive_daemon({"cache.max_mb": 2, "source.idle_timeout": 3})
+    # The larger two are read in place.
+    files = [save(tmp_path / f"music/Own {n}.wav", clicks(3, n, padding_kb=60 * n)) for n in range(4)]
+    settings = {"sources": "library,upload,archive", "cache.max_mb": 2, "source.idle_timeout": 3}
+    daemon = archive_daemon(settings, libraries=[tmp_path / "music"])
+    songs += library_songs(daemon, files)
+    daemon.upload(song_for(0))
     rounds = max(1, round(SOAK_SECONDS / 30))
     samples, uses = [], 0
     for number in range(rounds):
