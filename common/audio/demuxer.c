@@ -222,6 +222,8 @@ AVCodecContext *demuxer_open_codec(const Demuxer *demuxer, Error *err)
     const AVCodec *codec = avcodec_find_decoder(parameters->codec_id);
     AVCodecContext *context = memory_require(avcodec_alloc_context3(codec));
     context->pkt_timebase = demuxer->stream->time_base;
+    /* Of FLAC's layouts, pieces.c takes the planar ones. Deeper samples keep their depth. */
+    if (parameters->codec_id == AV_CODEC_ID_FLAC) context->request_sample_fmt = AV_SAMPLE_FMT_S16P;
     if (codec && avcodec_parameters_to_context(context, parameters) >= 0 &&
         avcodec_open2(context, codec, NULL) == 0)
         return context;

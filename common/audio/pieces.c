@@ -1,5 +1,6 @@
 #include "common/audio/pieces.h"
 
+#include <libavutil/intreadwrite.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -8,7 +9,9 @@
 
 enum {
     RUN_UP_PACKETS = 10,
-    PIECE_PACKETS = RUN_UP_PACKETS + 320,
+    MOST_PACKETS = RUN_UP_PACKETS + 320,
+    FLAC_PACKETS = 48, /* they are long, and each stands alone */
+    FLAC_INFO_BYTES = 34,
     MOST_CHANNELS = 2,
     SHELF_BYTES = 1 << 18,
     MOST_THREADS = 3, /* by then the analysis is the slower stage */
@@ -17,6 +20,7 @@ enum {
 
 typedef struct {
     int frames, channels, rate_hz; /* no frames for a packet that would not decode */
+    enum AVSampleFormat format;
     uint8_t *planes[MOST_CHANNELS];
     int64_t lost_duration;
 } Decoded;
@@ -24,7 +28,7 @@ typedef struct {
 /* Between start and join, a piece belongs to its thread, though its packets may be read. */
 typedef struct {
     AVCodecContext *codec;
-    AVPacket *packets[PIECE_PACKETS];
+    AVPacket *packets[MOST_PACKETS];
     int packet_count, run_up_count;
     bool is_last, on_thread;
     pthread_t thread;
@@ -38,14 +42,24 @@ typedef struct {
 
 struct Pieces {
     int threads, slots;
+    int piece_packets, run_up_packets;
     Piece ring[MOST_THREADS + 1];
     int64_t started, finished; /* counts of pieces; the one being filled comes after those started */
     bool ended;
 };
 
+/* By its STREAMINFO block. */
+static bool flac_fits_shelves(const AVCodecParameters *codec)
+{
+    if (codec->extradata_size != FLAC_INFO_BYTES) return false;
+    size_t longest_frames = AV_RB16(codec->extradata + 2), channels = (codec->extradata[12] >> 1 & 7) + 1;
+    return channels <= MOST_CHANNELS && longest_frames * channels * sizeof(int32_t) <= SHELF_BYTES / 2;
+}
+
 bool pieces_suit(const AVStream *stream)
 {
     const AVCodecParameters *codec = stream->codecpar;
+    if (codec->codec_id == AV_CODEC_ID_FLAC) return flac_fits_shelves(codec);
     /* A new Opus decoder drops the stream's lead-in again, which must then fall within the run-up. */
     return codec->codec_id == AV_CODEC_ID_MP3 ||
            (codec->codec_id == AV_CODEC_ID_OPUS && codec->ch_layout.nb_channels <= MOST_CHANNELS &&
@@ -65,9 +79,9 @@ static int lend_room(AVCodecContext *codec, AVFrame *frame, int flags)
     (void)flags;
     Piece *piece = codec->opaque;
     size_t channels = frame->ch_layout.nb_channels,
-           plane_bytes = FFALIGN(frame->nb_samples * sizeof(float), 128);
+           plane_bytes = FFALIGN((size_t)frame->nb_samples * av_get_bytes_per_sample(frame->format), 128);
     size_t bytes = channels * plane_bytes;
-    if (frame->format != AV_SAMPLE_FMT_FLTP || channels > MOST_CHANNELS || bytes > SHELF_BYTES)
+    if (!av_sample_fmt_is_planar(frame->format) || channels > MOST_CHANNELS || bytes > SHELF_BYTES)
         return AVERROR(EINVAL);
     if (piece->shelved_bytes % SHELF_BYTES + bytes > SHELF_BYTES)
         piece->shelved_bytes = FFALIGN(piece->shelved_bytes, SHELF_BYTES);
@@ -87,6 +101,7 @@ static void keep_frame(Piece *piece, const AVFrame *frame)
     LIST_PUSH(&piece->decoded, (Decoded){.frames = frame->nb_samples,
                                          .channels = frame->ch_layout.nb_channels,
                                          .rate_hz = frame->sample_rate,
+                                         .format = frame->format,
                                          .planes = {frame->data[0], frame->data[1]}});
 }
 
@@ -128,6 +143,9 @@ Pieces *pieces_new(const Demuxer *demuxer, int threads, Error *err)
     Pieces *pieces = NEW(Pieces);
     pieces->threads = MIN(threads, MOST_THREADS);
     pieces->slots = pieces->threads + 1;
+    bool is_flac = demuxer->stream->codecpar->codec_id == AV_CODEC_ID_FLAC;
+    pieces->piece_packets = is_flac ? FLAC_PACKETS : MOST_PACKETS;
+    pieces->run_up_packets = is_flac ? 0 : RUN_UP_PACKETS;
     for (Piece *piece = pieces->ring; piece < pieces->ring + pieces->slots; piece++) {
         piece->frame = memory_require(av_frame_alloc());
         piece->codec = demuxer_open_codec(demuxer, err);
@@ -146,7 +164,7 @@ void pieces_free(Pieces *pieces)
     if (!pieces) return;
     for (Piece *piece = pieces->ring; piece < pieces->ring + pieces->slots; piece++) {
         join(piece);
-        for (int i = 0; i < PIECE_PACKETS; i++) av_packet_free(&piece->packets[i]);
+        for (int i = 0; i < MOST_PACKETS; i++) av_packet_free(&piece->packets[i]);
         LIST_RELEASE(&piece->decoded);
         LIST_EACH(shelf, &piece->shelves) av_free(*shelf);
         LIST_RELEASE(&piece->shelves);
@@ -165,21 +183,21 @@ static AVPacket *add_packet(Piece *piece)
     return *packet;
 }
 
-static void add_run_up(Piece *piece, const Piece *before)
+static void add_run_up(const Pieces *pieces, Piece *piece)
 {
-    piece->run_up_count = RUN_UP_PACKETS;
-    for (int i = PIECE_PACKETS - RUN_UP_PACKETS; i < PIECE_PACKETS; i++)
+    const Piece *before = &pieces->ring[(pieces->started - 1) % pieces->slots];
+    piece->run_up_count = pieces->run_up_packets;
+    for (int i = pieces->piece_packets - piece->run_up_count; i < pieces->piece_packets; i++)
         av_packet_ref(add_packet(piece), before->packets[i]);
 }
 
 void pieces_send(Pieces *pieces, AVPacket *packet)
 {
     Piece *piece = &pieces->ring[pieces->started % pieces->slots];
-    if (piece->packet_count == 0 && pieces->started > 0)
-        add_run_up(piece, &pieces->ring[(pieces->started - 1) % pieces->slots]);
+    if (piece->packet_count == 0 && pieces->started > 0) add_run_up(pieces, piece);
     piece->is_last = pieces->ended = packet->size == 0;
     if (!piece->is_last) av_packet_move_ref(add_packet(piece), packet);
-    if (!piece->is_last && piece->packet_count < PIECE_PACKETS) return;
+    if (!piece->is_last && piece->packet_count < pieces->piece_packets) return;
     pieces->started++;
     piece->on_thread = pieces->threads > 1 && pthread_create(&piece->thread, NULL, decode_piece, piece) == 0;
     if (!piece->on_thread) decode_piece(piece);
@@ -189,7 +207,7 @@ static void hand_back(Piece *piece, AVFrame *frame, int64_t *lost_duration)
 {
     Decoded decoded = piece->decoded.items[piece->handed_back++];
     *lost_duration = decoded.lost_duration;
-    frame->format = AV_SAMPLE_FMT_FLTP;
+    frame->format = decoded.format;
     frame->nb_samples = decoded.frames;
     frame->sample_rate = decoded.rate_hz;
     av_channel_layout_default(&frame->ch_layout, decoded.channels);

@@ -2,7 +2,7 @@
  *
  * Each piece is preceded by a few packets of the one before, which are decoded and dropped. That gives MP3
  * the very same samples as one pass would, and Opus the same to well within its own noise. The pieces are
- * the same however many threads there are. */
+ * the same however many threads there are. FLAC needs no such run-up. */
 #pragma once
 
 #include "common/audio/demuxer.h"

@@ -19,6 +19,8 @@ static const struct {
     {"a.wav", "-c:a pcm_s24le", 0, 0},
     {"a.aiff", "", 0, 0},
     {"a.flac", "-compression_level 0", 0, 0},
+    {"deep.flac", "-compression_level 0 -sample_fmt s32 -frame_size 16384", 0, 0},
+    {"long_frames.flac", "-compression_level 0 -sample_fmt s32 -frame_size 40000", 0, 0},
     {"xing.mp3", "-q:a 4 -compression_level 9", 0, 0},
     {"bare.mp3", "-write_xing 0 -compression_level 9", 1105, 0},
     {"a.aac", "-aac_coder fast -aac_pns 0", 1024, 1e-5F},
@@ -39,7 +41,7 @@ static int encode_song(void **state)
     synth_tone(&song, 60, 2, SONG_S - 2, 0.1F);
     synth_write_channels(&song, "song.wav", (float[]){1, 0.5F}, 2);
     LIST_RELEASE(&song);
-    char outputs[900] = "";
+    char outputs[1100] = "";
     for (size_t i = 0; i < COUNT_OF(encodings); i++) {
         size_t used = strlen(outputs);
         (void)snprintf(outputs + used, sizeof outputs - used, " %s %s", encodings[i].options,
