@@ -98,9 +98,11 @@ static bool name_choice(Ui *ui, Box box, const char *label, const char *key, cha
 
 static bool tempo_choice(Ui *ui, Box box, LevelFixes *fixes)
 {
-    static const TempoFix order[] = {TEMPO_HALF, TEMPO_AS_DETECTED, TEMPO_DOUBLE};
-    int index = fixes->tempo == TEMPO_HALF ? 0 : fixes->tempo == TEMPO_DOUBLE ? 2 : 1;
-    bool changed = widget_choice(ui, box, "Tempo", "Half|As found|Double", &index);
+    static const TempoFix order[] = {TEMPO_HALF, TEMPO_AS_DETECTED, TEMPO_DOUBLE, TEMPO_BETWEEN};
+    int index = 1;
+    for (int i = 0; i < (int)COUNT_OF(order); i++)
+        if (order[i] == fixes->tempo) index = i;
+    bool changed = widget_choice(ui, box, "Tempo", "Half|As found|Double|Between", &index);
     fixes->tempo = order[index];
     return changed;
 }
@@ -132,7 +134,7 @@ static void controls(Screens *screens, BeatScreen *beat, Box box)
 static const char *help(const Ui *ui)
 {
     if (ui_has_focus(ui, "Tempo"))
-        return "Do the clicks come twice as fast, or half as fast, as you would tap?";
+        return "Are the clicks twice or half as fast as your taps, or just between them?";
     if (ui_has_focus(ui, "Bar starts on beat")) return "The high click belongs where you would count “one”.";
     if (ui_has_focus(ui, "Sync")) return "Moves every beat earlier or later, if all clicks miss alike.";
     if (ui_has_focus(ui, "Detector"))

@@ -81,8 +81,9 @@ void coach_draw_controls(Screens *screens, Point centre, float opacity)
     float width = legends(screens, centre);
     canvas_set_opacity(canvas, before * opacity);
     Box box = {centre.x - width / 2 - 18, centre.y - 23, width + 36, 46};
-    shape_plate(canvas, box,
-                (Plate){.cut = THEME_CONTROL_CUT, .left = THEME_PANEL, .edge = {1, THEME_LINE, 0}});
+    shape_plate(
+        canvas, box,
+        (Plate){.cut = THEME_CONTROL_CUT, .left = THEME_PANEL, .edge = {.width = 1, .colour = THEME_LINE}});
     legends(screens, (Point){centre.x - width / 2, centre.y});
     canvas_set_opacity(canvas, before);
 }

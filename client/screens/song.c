@@ -71,8 +71,9 @@ static void draw_warning(Screens *screens, Point right)
     if (!text) return;
     float width = type_width(ui->type, text, STYLE_SMALL(THEME_GOLD)) + 62;
     Box box = {right.x - width, right.y - 19, width, 38};
-    shape_plate(ui->canvas, box,
-                (Plate){.cut = THEME_CONTROL_CUT, .left = THEME_PANEL, .edge = {1, THEME_GOLD, 0}});
+    shape_plate(
+        ui->canvas, box,
+        (Plate){.cut = THEME_CONTROL_CUT, .left = THEME_PANEL, .edge = {.width = 1, .colour = THEME_GOLD}});
     icon_draw(ui->canvas, ICON_WARNING, (Point){box.x + 24, right.y - 1}, 18, THEME_GOLD);
     type_draw(ui->type, (Point){box.x + 44, right.y}, text, STYLE_SMALL(THEME_GOLD));
 }

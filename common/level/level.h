@@ -123,7 +123,8 @@ typedef struct {
     LIST(RoadKnot) knots;
 } Level;
 
-typedef enum { TEMPO_AS_DETECTED, TEMPO_HALF, TEMPO_DOUBLE } TempoFix;
+/* Stored by number. The last puts each beat half way to the next. */
+typedef enum { TEMPO_AS_DETECTED, TEMPO_HALF, TEMPO_DOUBLE, TEMPO_BETWEEN } TempoFix;
 
 /* The player's corrections to one song. All zero changes nothing. */
 typedef struct {

@@ -36,7 +36,7 @@ static void build_and_play(const Timeline *timeline, size_t choice)
     if (!settings.level.good_ms) settings_defaults(&settings);
     LevelOpts opts = {choice % MODE_COUNT,
                       choice / 2 % DIFFICULTY_COUNT,
-                      {choice / 8 % 3, (int)(choice / 24 % 3), 0},
+                      {choice / 8 % 4, (int)(choice / 32 % 3), 0},
                       false};
     Level level, copy;
     if (!level_build(timeline, &opts, &settings.level, &level, NULL) || bot_misses(&level)) abort();

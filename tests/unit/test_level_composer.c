@@ -195,7 +195,8 @@ static void fixes_change_the_tempo_and_the_downbeat(void **state)
         int32_t beat_ms, downbeat_ms;
     } cases[] = {{{TEMPO_HALF, 0, 0}, 1000, 0},         {{TEMPO_DOUBLE, 0, 0}, 250, 0},
                  {{TEMPO_AS_DETECTED, 1, 0}, 500, 500}, {{TEMPO_AS_DETECTED, -1, 0}, 500, 1500},
-                 {{TEMPO_HALF, 1, 0}, 1000, 500},       {{TEMPO_AS_DETECTED, 0, -30}, 500, -30}};
+                 {{TEMPO_HALF, 1, 0}, 1000, 500},       {{TEMPO_AS_DETECTED, 0, -30}, 500, -30},
+                 {{TEMPO_BETWEEN, 0, 0}, 500, 250},     {{TEMPO_BETWEEN, 3, 0}, 500, 1750}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Level level = level_of(&song, (LevelOpts){.fixes = cases[i].fixes});
         assert_near(level.tempo_bpm, 60000.0 / cases[i].beat_ms, 0.001);

@@ -18,7 +18,7 @@ static LevelOpts opts_numbered(uint32_t number)
 
 static LevelFixes random_fixes(uint32_t seed)
 {
-    return (LevelFixes){scramble(seed, 1) % 3, (int)(scramble(seed, 2) % 9) - 4,
+    return (LevelFixes){scramble(seed, 1) % 4, (int)(scramble(seed, 2) % 9) - 4,
                         (int)(scramble(seed, 3) % 2001) - 1000};
 }
 

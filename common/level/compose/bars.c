@@ -11,8 +11,8 @@ enum {
     FREE_BAR_MS = 2000,
 };
 static const float LEAST_CONFIDENCE = 0.15F;
-static const float GAP_RATIO =
-    1.7F; /* an interval this much longer than the one before is a gap in the beat */
+/* An interval this much longer than the one before is a gap in the beat. */
+static const float GAP_RATIO = 1.7F;
 
 static int modulo(long long value, int divisor)
 {
@@ -50,6 +50,9 @@ static void copy_beats(Level *level, const BeatList *beats, const LevelFixes *fi
             add_beat(level, beat->time, 2 * shifted, beat->strength);
             if (next_beat_follows(beats, i))
                 add_beat(level, (beat->time + beat[1].time) / 2, 2 * shifted + 1, beat->strength / 2);
+        } else if (fixes->tempo == TEMPO_BETWEEN) {
+            if (next_beat_follows(beats, i))
+                add_beat(level, (beat->time + beat[1].time) / 2, shifted, beat->strength);
         } else {
             add_beat(level, beat->time, shifted, beat->strength);
         }
