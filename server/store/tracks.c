@@ -68,7 +68,7 @@ void store_let_go(Store *store, int64_t audio_id)
 
 void store_note_use(Store *store, const char *id)
 {
-    StoredTrack stored;
+    StoredTrack stored = {0};
     if (store_hold(store, id, &stored, &(Error){0})) store_let_go(store, stored.audio_id);
 }
 
