@@ -1,8 +1,8 @@
 #include "common/audio/demuxer.h"
 
-#include <libavutil/intreadwrite.h>
 #include <stdio.h>
 
+#include "common/audio/head.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
@@ -76,19 +76,6 @@ static bool read_head(DemuxerSource *source, Error *err)
     return source->head_size > 0 || error_set(err, ERROR_NOT_AUDIO, "not audio: the file is empty");
 }
 
-/* True for an MP4 unless its index is seen to come before its data. */
-static bool head_needs_seeking(const DemuxerSource *source)
-{
-    if (source->head_size < 8 || memcmp(source->head + 4, "ftyp", 4) != 0) return false;
-    for (uint64_t at = 0; at + 8 <= source->head_size;) {
-        const uint8_t *box = source->head + at;
-        if (memcmp(box + 4, "moov", 4) == 0) return false;
-        if (memcmp(box + 4, "mdat", 4) == 0 || AV_RB32(box) < 8) break;
-        at += AV_RB32(box);
-    }
-    return true;
-}
-
 static bool spool(DemuxerSource *source, Error *err)
 {
     FILE *file = tmpfile();
@@ -111,9 +98,9 @@ static bool prepare_source(DemuxerSource *source, Error *err)
     if (input->size_bytes > 0 && input->seek) return true;
     source->input.size_bytes = 0;
     if (!read_head(source, err)) return false;
-    if (!head_needs_seeking(source)) return true;
+    if (!head_needs_seeking(source->head, source->head_size)) return true;
     if (input->may_spool) return spool(source, err);
-    return error_set(err, ERROR_NEEDS_SEEK, "this MP4 has its index at the end, so it must be read whole");
+    return error_set(err, ERROR_NEEDS_SEEK, "this file has its index at the end, so it must be read whole");
 }
 
 /* The length of the ID3 tag that the input starts with, or 0. */

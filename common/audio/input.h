@@ -16,7 +16,7 @@ typedef struct {
     void (*close)(void *context); /* may be NULL; only audio_input_close calls it */
     void *context;
     int64_t size_bytes; /* 0 until every byte is there, which keeps the decoder from looking at the tail */
-    /* An MP4 with its index last cannot be decoded front to back. With size_bytes 0 that is
+    /* A file with its index last cannot be decoded front to back. With size_bytes 0 that is
      * ERROR_NEEDS_SEEK, unless this lets the decoder wait for all of it in a temporary file. */
     bool may_spool;
 } AudioInput;

@@ -153,17 +153,47 @@ static void a_seek_lands_on_its_frame(void **state)
     }
 }
 
+/* Moves the first chunk, in which ffmpeg describes the sound, behind the others. */
+static void write_layout_last(const char *from, const char *to, size_t low_length_byte)
+{
+    enum { FORM_BYTES = 12 };
+    size_t size;
+    char *bytes = files_read(from, 1 << 24, &size, NULL), *chunks = bytes + FORM_BYTES;
+    size_t layout_size = 8 + (size_t)chunks[low_length_byte], rest = size - FORM_BYTES - layout_size;
+    char *layout = memory_copy(chunks, layout_size);
+    memmove(chunks, chunks + layout_size, rest);
+    memcpy(chunks + rest, layout, layout_size);
+    assert_true(files_write_atomic(to, bytes, size, 0600, NULL));
+    free(layout);
+    free(bytes);
+}
+
+static void write_as_old_quicktime(const char *from, const char *to)
+{
+    size_t size;
+    char *bytes = files_read(from, 1 << 24, &size, NULL);
+    memcpy(bytes + 4, (char[]){'f', 'r', 'e', 'e'}, 4);
+    assert_true(files_write_atomic(to, bytes, size, 0600, NULL));
+    free(bytes);
+}
+
 static void an_index_at_the_end_needs_the_whole_file(void **state)
 {
     (void)state;
-    assert_refused(decode(synth_download("index_last.m4a", 999, 0), PLAYBACK), ERROR_NEEDS_SEEK,
-                   "index at the end");
-    Decoded whole = decode(open_file("index_last.m4a"), PLAYBACK);
-    assert_true(whole.left.count >= (size_t)SONG_S * SYNTH_RATE_HZ);
-    AudioInput patient = synth_download("index_last.m4a", 999, 0);
-    patient.may_spool = true;
-    assert_same(&whole, decode(patient, PLAYBACK), 0, "spooled");
-    LIST_RELEASE(&whole.left);
+    write_layout_last("a.wav", "layout_last.wav", 4);
+    write_layout_last("a.aiff", "layout_last.aiff", 7);
+    write_as_old_quicktime("index_last.m4a", "old.mov");
+    const char *paths[] = {"index_last.m4a", "old.mov", "layout_last.wav", "layout_last.aiff"};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        assert_refused(decode(synth_download(paths[i], 999, 0), PLAYBACK), ERROR_NEEDS_SEEK,
+                       "index at the end");
+        Decoded whole = decode(open_file(paths[i]), PLAYBACK);
+        assert_true(whole.left.count >= (size_t)SONG_S * SYNTH_RATE_HZ);
+        AudioInput patient = synth_download(paths[i], 999, 0);
+        patient.may_spool = true;
+        assert_same(&whole, decode(patient, PLAYBACK), 0, paths[i]);
+        LIST_RELEASE(&whole.left);
+    }
 }
 
 static void a_failed_download_is_never_taken_for_the_end(void **state)
