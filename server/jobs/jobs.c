@@ -129,8 +129,8 @@ static void *task_thread(void *argument)
     bool stays = task->is_promised && (outcome.code != ERROR_NONE || task->is_unstored);
     if (!stays) unlist_task(jobs, task);
     task_end(task, &outcome);
+    if (!stays) task_release(task); /* before any new work starts, which may need the song's room */
     pthread_mutex_unlock(&jobs->lock);
-    if (!stays) task_release(task);
     return NULL;
 }
 
@@ -246,10 +246,11 @@ Task *jobs_adopt_upload(Jobs *jobs, Song *upload, const Variant *variant, Priori
     return task;
 }
 
-void jobs_drop_upload(Jobs *jobs, Song *upload)
+void jobs_drop_upload(Jobs *jobs, Task *task)
 {
-    song_fail(upload, &(Error){ERROR_CANCELLED, "the upload is not needed"});
+    song_fail(task->song, &(Error){ERROR_CANCELLED, "the upload is not needed"});
     wake_gates(jobs);
+    task_wait(task, INT64_MAX);
 }
 
 Song *jobs_open_song(Jobs *jobs, const char *id, const Variant *variant, Priority priority, Error *err)

@@ -26,7 +26,8 @@ Task *jobs_analyze(Jobs *jobs, const char *id, const Variant *variant, Priority 
 /* Analyses an upload as the caller writes it. Once it is marked whole, it is stored under its tags if it
  * proves to be audio. One that will never be marked whole must be dropped. */
 Task *jobs_adopt_upload(Jobs *jobs, Song *upload, const Variant *variant, Priority priority, Error *err);
-void jobs_drop_upload(Jobs *jobs, Song *upload);
+/* Waits for the task to end, so that releasing it frees the room that the upload took. */
+void jobs_drop_upload(Jobs *jobs, Task *task);
 /* The song, stored or on its way. A download that this starts is analysed too, which shows whether it is
  * audio. The caller releases the song. */
 Song *jobs_open_song(Jobs *jobs, const char *id, const Variant *variant, Priority priority, Error *err);

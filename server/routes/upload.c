@@ -28,7 +28,7 @@ static bool write_body(void *context, const void *bytes, size_t size, Error *err
 static void release_upload(void *context)
 {
     Upload *upload = context;
-    if (!upload->is_whole) jobs_drop_upload(upload->interest.jobs, upload->interest.song);
+    if (!upload->is_whole) jobs_drop_upload(upload->interest.jobs, upload->interest.task);
     interest_release(&upload->interest);
     free(upload);
 }
