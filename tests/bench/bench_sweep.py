@@ -15,6 +15,7 @@ from bench_analysis import AUDIO, ENCODINGS, SONG_S, encode, ffmpeg
 from support.daemon import Daemon, wait_until
 
 COLUMNS = ("analyze", "API upload", "API library", "API spotify", "API export", "game")
+ROUNDS = 3  # the best is shown; a mix takes long enough to be timed once
 
 
 def elapsed_ms(work: Callable[[], object]) -> float:
@@ -76,7 +77,9 @@ def main() -> None:
         encode(song, Path(name))
         for seconds in arguments.seconds:
             for codec in arguments.codecs:
-                figures = measure(Path(name, f"song.{codec}"), seconds)
+                rounds = ROUNDS if seconds <= SONG_S else 1
+                runs = [measure(Path(name, f"song.{codec}"), seconds) for _ in range(rounds)]
+                figures = map(min, zip(*runs, strict=True))
                 print(f"{seconds:6} s {codec:5}", *(f"{figure:12.0f}" for figure in figures), flush=True)
 
 
