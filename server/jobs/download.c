@@ -67,9 +67,10 @@ static bool fetch(const Download *download, Error *err)
         return false;
     }
     if (!song_finish(download->song, &record, err) || !store_commit(jobs->store, &record, err)) return false;
-    song_mark_whole(download->song, &record);
-    /* Whoever ended the song meanwhile may have looked for it in the store too early. */
+    /* Whoever ended the song meanwhile may have looked for it in the store too early. Asked before any
+     * client has had the last byte, or stopping the server could forget a song that it had delivered. */
     if (cancel_requested(cancel)) store_forget(jobs->store, download->id, err);
+    song_mark_whole(download->song, &record);
     return true;
 }
 
