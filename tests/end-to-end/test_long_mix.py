@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 
+import pytest
 from support.drums import steady_beats, write_drums
 
 LOOP_S = 8
@@ -27,5 +28,7 @@ def test_a_long_mix_from_a_pipe_needs_little_more_memory_than_a_song(programs, t
     mix, mix_mb = analyze_loop(programs, loop, 12)
     assert mix["duration"] == 720
     assert abs(len(mix["beats"]) - 1440) <= 1
+    if programs.folder.name == "thread":
+        pytest.skip("ThreadSanitizer keeps several bytes of its own for each of ours")
     # Ten minutes more are 50 MB as mono samples and 9 MB as a spectrogram.
     assert mix_mb - song_mb < 9
