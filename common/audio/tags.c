@@ -1,5 +1,7 @@
 #include "common/audio/tags.h"
 
+#include <ctype.h>
+
 #include "common/audio/raw_tags.h"
 #include "common/base/maths.h"
 #include "common/base/memory.h"
@@ -20,6 +22,14 @@ static int tag_number(const AVDictionary *tags, const char *key)
     return number > 0 && number <= LARGEST_NUMBER ? (int)number : 0;
 }
 
+void tags_tidy_isrc(const char *text, char isrc[static ISRC_SIZE])
+{
+    size_t length = 0;
+    for (; length < ISRC_SIZE && (isalnum((unsigned char)*text) || *text == '-' || *text == ' '); text++)
+        if (isalnum((unsigned char)*text)) isrc[length++] = (char)toupper((unsigned char)*text);
+    isrc[length == ISRC_SIZE - 1 ? length : 0] = '\0';
+}
+
 /* Returns the size of the file without the tags at its end. */
 static int64_t read_texts(const Demuxer *demuxer, AudioTags *out)
 {
@@ -34,6 +44,9 @@ static int64_t read_texts(const Demuxer *demuxer, AudioTags *out)
     text_copy(out->title, TAG_SIZE, tag_value(tags, "title"));
     text_copy(out->album, TAG_SIZE, tag_value(tags, "album"));
     text_copy(out->genre, TAG_SIZE, tag_value(tags, "genre"));
+    if (!*out->album_artist && tag_number(tags, "compilation"))
+        text_copy(out->album_artist, TAG_SIZE, VARIOUS_ARTISTS);
+    tags_tidy_isrc(tag_value(tags, *tag_value(tags, "isrc") ? "isrc" : "TSRC"), out->isrc);
     out->disc_number = tag_number(tags, "disc");
     out->track_number = tag_number(tags, "track");
     av_dict_free(&tags);

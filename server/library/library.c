@@ -3,12 +3,12 @@
 
 #include <unistd.h>
 
+#include "common/audio/folder_walk.h"
 #include "common/base/files.h"
 #include "common/base/text.h"
 #include "server/folder/folder.h"
 #include "server/folder/games.h"
 #include "server/library/file_table.h"
-#include "server/library/folder_walk.h"
 #include "server/library/path_names.h"
 #include "server/library/tag_reader.h"
 #include "server/ranking/index.h"

@@ -1,10 +1,10 @@
 #include "server/library/scan.h"
 
+#include "common/audio/folder_walk.h"
 #include "common/base/clock.h"
 #include "common/base/log.h"
 #include "common/base/text.h"
 #include "server/library/file_table.h"
-#include "server/library/folder_walk.h"
 #include "server/library/path_names.h"
 #include "server/library/tag_reader.h"
 #include "server/ranking/index.h"
@@ -169,7 +169,7 @@ static bool settle_root(Scan *scan, const char *root, bool has_files)
 static bool walk_roots(Scan *scan)
 {
     bool ok = true;
-    FolderWalk walk = {scan, on_folder, on_empty, on_file, on_unreadable, scan->scanner->cancel, NULL};
+    FolderWalk walk = {scan, on_folder, on_empty, on_file, on_unreadable, scan->scanner->cancel, NULL, NULL};
     const TextList *roots = &scan->scanner->roots;
     scan->has_files = NEW_ARRAY(bool, roots->count + 1);
     LIST_EACH(root, roots) {

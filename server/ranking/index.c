@@ -32,6 +32,9 @@ static const char *const migrations[] = {
     "  duration REAL NOT NULL, title TEXT NOT NULL, lost_us INTEGER NOT NULL);"
     "CREATE INDEX former_ids_by_path ON former_ids (path);"
     "CREATE TABLE roots (path TEXT PRIMARY KEY, inode INTEGER NOT NULL);",
+
+    "ALTER TABLE tracks ADD isrc TEXT NOT NULL DEFAULT '';"
+    "UPDATE files SET touched = '';",
 };
 
 Database *index_open(const char *path, Error *err)
@@ -56,6 +59,7 @@ Track index_read_track(const Rows *rows)
     text_copy(track.album_artist, sizeof track.album_artist, rows_text(rows, 7));
     text_copy(track.genre, sizeof track.genre, rows_text(rows, 8));
     text_copy(track.path, sizeof track.path, rows_text(rows, 9));
+    text_copy(track.isrc, sizeof track.isrc, rows_text(rows, 12));
     return track;
 }
 
@@ -127,11 +131,11 @@ static bool put_tokens(Database *db, int64_t key, const Track *track, Error *err
 bool index_put(Database *db, const Track *track, Error *err)
 {
     return index_remove(db, track->id, err) &&
-           DATABASE_RUN(db, err, "INSERT INTO tracks VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+           DATABASE_RUN(db, err, "INSERT INTO tracks VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                         sql_text(track->id), sql_int(track->source), sql_text(track->title),
                         sql_text(track->artist), sql_text(track->album), sql_real(track->duration_s),
                         sql_text(track->album_artist), sql_text(track->genre), sql_text(track->path),
-                        sql_int(track->disc_number), sql_int(track->track_number)) &&
+                        sql_int(track->disc_number), sql_int(track->track_number), sql_text(track->isrc)) &&
            put_tokens(db, database_last_id(db), track, err);
 }
 

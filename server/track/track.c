@@ -135,6 +135,7 @@ void track_set_tags(Track *track, const AudioTags *tags)
     if (*tags->album) track_set_text(track->album, tags->album);
     track_set_text(track->album_artist, tags->album_artist);
     track_set_text(track->genre, tags->genre);
+    text_copy(track->isrc, sizeof track->isrc, tags->isrc[ISRC_SIZE - 1] ? "" : tags->isrc);
     if (tags->disc_number) track->disc_number = tags->disc_number;
     if (tags->track_number) track->track_number = tags->track_number;
 }

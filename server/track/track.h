@@ -22,7 +22,8 @@ typedef struct {
     char album[TRACK_TEXT_SIZE];
     char album_artist[TRACK_TEXT_SIZE];
     char genre[TRACK_TEXT_SIZE];
-    char path[TRACK_TEXT_SIZE];    /* of a library file below its music folder; searched, and never shown */
+    char path[TRACK_TEXT_SIZE]; /* of a library file below its music folder; searched, and never shown */
+    char isrc[ISRC_SIZE];
     int disc_number, track_number; /* 0 when unknown */
     double duration_s;             /* what the source claims; 0 when unknown */
     bool cached;                   /* the store holds the audio; set by searches and by the store */

@@ -1,9 +1,10 @@
-#include "server/library/folder_walk.h"
+#include "common/audio/folder_walk.h"
 
 #include <dirent.h>
 #include <search.h>
 
 #include "common/audio/file_names.h"
+#include "common/audio/playlist.h"
 #include "common/base/text.h"
 
 static int is_child(const struct dirent *entry)
@@ -38,7 +39,7 @@ static void push_entries(const FolderWalk *walk, const char *path, TextList *wai
 {
     if (walk->on_folder) walk->on_folder(walk->context, path);
     struct dirent **entries = NULL;
-    int count = scandir(path, &entries, is_child, alphasort);
+    int count = scandir(path, &entries, is_child, versionsort);
     size_t waiting_before = waiting->count;
     for (int i = count; i-- > 0;) {
         LIST_PUSH(waiting, text_format("%s/%s", path, entries[i]->d_name));
@@ -66,6 +67,8 @@ bool folder_walk(FolderWalk *walk, const char *root)
             push_entries(walk, path, &waiting);
         else if (S_ISREG(status.st_mode) && audio_name_is_song(path))
             ok = walk->on_file(walk->context, path, &status);
+        else if (S_ISREG(status.st_mode) && walk->on_playlist && playlist_is_named(path))
+            walk->on_playlist(walk->context, path, &status);
         ok = ok && !cancel_requested(walk->cancel);
         free(path);
     }

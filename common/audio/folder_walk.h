@@ -15,9 +15,10 @@ typedef struct {
     bool (*on_file)(void *context, const char *path, const struct stat *status);
     void (*on_unreadable)(void *context, const char *path, const Error *why);
     const Cancel *cancel;
+    void (*on_playlist)(void *context, const char *path, const struct stat *status); /* may be NULL */
     void *seen_folders; /* NULL at first; kept between roots, since they may overlap */
 } FolderWalk;
 
-/* In the order of names. False when it was ended early. */
+/* In the order of names, with 2 before 10. False when it was ended early. */
 bool folder_walk(FolderWalk *walk, const char *root);
 void folder_walk_release(FolderWalk *walk);
