@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     const char *path; /* with its query, escaped */
     bool post;
+    ByteList body;         /* of a post; taken over */
     int64_t from_byte;     /* the body is given from here, whether or not the server honours Range */
     double idle_timeout_s; /* 0 waits for ever */
     /* When a byte last came. Calls that share one keep each other alive. NULL gives the call its own. */
@@ -40,6 +41,7 @@ void http_use(Http *http, const ServerAddress *address);
 void http_refuse(Http *http, const Error *why);
 void http_hold(Http *http);
 
+/* Goes to the server in use now, whatever is used next. */
 HttpCall *http_send(Http *http, const HttpRequest *request);
 /* No callback runs after it. Accepts NULL, and clears the pointer. */
 void http_cancel(HttpCall **call);

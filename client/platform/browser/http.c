@@ -27,7 +27,8 @@ struct HttpCall {
 };
 
 PAGE_FUNCTION(void, fetch_begin,
-              (HttpCall * call, const char *url, const char *token, bool post, double from_byte))
+              (HttpCall * call, const char *url, const char *token, bool post, const void *body,
+               size_t body_size, double from_byte))
 PAGE_FUNCTION(void, fetch_end, (HttpCall * call))
 PAGE_FUNCTION(char *, fetch_escape, (const char *text))
 
@@ -36,6 +37,7 @@ static void deliver(void *context)
     HttpCall *call = context;
     if (!call->cancelled) call->request.on_done(call->request.context, &call->reply);
     free(call->reply.body.items);
+    free(call->request.body.items);
     free((char *)call->request.path);
     free(call);
 }
@@ -59,7 +61,8 @@ static void begin(HttpCall *call)
     char *url = text_format("%s%s", http->address.url, request->path);
     *request->life_us = clock_now_us();
     call->fetching = true;
-    fetch_begin(call, url, http->address.token, request->post, (double)request->from_byte);
+    fetch_begin(call, url, http->address.token, request->post, request->body.items, request->body.count,
+                (double)request->from_byte);
     free(url);
 }
 

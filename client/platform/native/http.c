@@ -38,6 +38,7 @@ struct Http {
     pthread_t thread;
     CallList calls;       /* the network thread's */
     pthread_mutex_t lock; /* guards the rest */
+    CallList held;        /* until there is somewhere to send them */
     CallList incoming;
     Destination destination;
     ServerAddress address;
@@ -94,6 +95,14 @@ static void add_header(HttpCall *call, char *line)
     free(line);
 }
 
+static void set_body(HttpCall *call)
+{
+    const ByteList *body = &call->request.body;
+    add_header(call, text_duplicate("Content-Type: application/octet-stream"));
+    curl_easy_setopt(call->easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)body->count);
+    curl_easy_setopt(call->easy, CURLOPT_POSTFIELDS, body->count ? (const char *)body->items : "");
+}
+
 static void begin(HttpCall *call)
 {
     const HttpRequest *request = &call->request;
@@ -105,9 +114,9 @@ static void begin(HttpCall *call)
     add_header(call, text_format("Authorization: Bearer %s", call->address.token));
     if (request->from_byte > 0)
         add_header(call, text_format("Range: bytes=%lld-", (long long)request->from_byte));
+    if (request->post) set_body(call);
     curl_easy_setopt(easy, CURLOPT_HTTPHEADER, call->headers);
     curl_easy_setopt(easy, CURLOPT_USERAGENT, "tactus/" TACTUS_VERSION);
-    if (request->post) curl_easy_setopt(easy, CURLOPT_POSTFIELDS, "");
     if (!request->on_data && !call->address.loopback) curl_easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, "");
     curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, (long)RECEIVE_BYTES);
@@ -124,6 +133,7 @@ static void deliver(void *context)
     if (!call->cancelled) call->request.on_done(call->request.context, &call->reply);
     pthread_mutex_destroy(&call->lock);
     LIST_RELEASE(&call->reply.body);
+    LIST_RELEASE(&call->request.body);
     free((char *)call->request.path);
     free(call);
 }
@@ -226,14 +236,8 @@ static bool admit_incoming(Http *http)
 {
     pthread_mutex_lock(&http->lock);
     bool stopping = http->stopping;
-    if (http->destination != DESTINATION_HELD || stopping) {
-        LIST_EACH(call, &http->incoming) {
-            (*call)->address = http->address;
-            if (http->destination == DESTINATION_REFUSED) (*call)->reply.error = http->refusal;
-            LIST_PUSH(&http->calls, *call);
-        }
-        http->incoming.count = 0;
-    }
+    LIST_EACH(call, &http->incoming) LIST_PUSH(&http->calls, *call);
+    http->incoming.count = 0;
     pthread_mutex_unlock(&http->lock);
     return !stopping;
 }
@@ -289,6 +293,14 @@ Http *http_new(Hub *hub)
 
 static void unlock_and_wake(Http *http)
 {
+    if (http->destination != DESTINATION_HELD || http->stopping) {
+        LIST_EACH(call, &http->held) {
+            (*call)->address = http->address;
+            if (http->destination == DESTINATION_REFUSED) (*call)->reply.error = http->refusal;
+            LIST_PUSH(&http->incoming, *call);
+        }
+        http->held.count = 0;
+    }
     pthread_mutex_unlock(&http->lock);
     curl_multi_wakeup(http->multi);
 }
@@ -304,6 +316,7 @@ void http_free(Http *http)
     curl_global_cleanup();
     pthread_mutex_destroy(&http->lock);
     LIST_RELEASE(&http->calls);
+    LIST_RELEASE(&http->held);
     LIST_RELEASE(&http->incoming);
     free(http);
 }
@@ -341,7 +354,7 @@ HttpCall *http_send(Http *http, const HttpRequest *request)
     pthread_mutex_init(&call->lock, NULL);
     hub_expect_call(http->hub);
     pthread_mutex_lock(&http->lock);
-    LIST_PUSH(&http->incoming, call);
+    LIST_PUSH(&http->held, call);
     unlock_and_wake(http);
     return call;
 }

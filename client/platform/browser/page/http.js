@@ -1,5 +1,5 @@
 // The transfers of http.c, which decides what each outcome means.
-import { game, give, lend, textAt, wake } from "./game.js";
+import { bytesAt, game, give, lend, textAt, wake } from "./game.js";
 
 const WATCHDOG_MS = 100;
 const FROZEN_MS = 2000; // longer than a hidden tab's timers sleep
@@ -24,8 +24,9 @@ async function transfer(call, url, request, signal) {
   }
 }
 
-/** @param {number} call @param {number} url @param {number} token @param {boolean} post @param {number} fromByte */
-export function fetch_begin(call, url, token, post, fromByte) {
+/** @param {number} call @param {number} url @param {number} token @param {boolean} post
+ * @param {number} bytes @param {number} size @param {number} fromByte */
+export function fetch_begin(call, url, token, post, bytes, size, fromByte) {
   const controller = new AbortController();
   let checkedMs = performance.now();
   const watchdog = setInterval(() => {
@@ -35,7 +36,8 @@ export function fetch_begin(call, url, token, post, fromByte) {
   }, WATCHDOG_MS);
   stoppers.set(call, () => (controller.abort(), clearInterval(watchdog)));
   const headers = { Authorization: `Bearer ${textAt(token)}`, ...(fromByte && { Range: `bytes=${fromByte}-` }) };
-  transfer(call, textAt(url), { method: post ? "POST" : "GET", headers, cache: "no-store" }, controller.signal);
+  const body = post ? new Blob([bytesAt(bytes, size)], { type: "application/octet-stream" }) : undefined;
+  transfer(call, textAt(url), { method: post ? "POST" : "GET", headers, body, cache: "no-store" }, controller.signal);
 }
 
 /** @param {number} call */
