@@ -15,7 +15,8 @@ typedef enum {
     NEWS_LAYOUT,         /* layout */
     NEWS_CLIPBOARD,      /* text: the answer to REQUEST_PASTE; on: it replaces all the text of the field */
     NEWS_TEXT_FIELD,     /* field, text: where text can be typed, with no width if nowhere; on: by touch */
-    REQUEST_CHOOSE_FILE, /* in a browser; answered by REQUEST_LOAD_FILE, or not at all */
+    REQUEST_CHOOSE_FILE, /* in a browser; on: a whole folder. Answered by REQUEST_OPEN_PATHS, or not at all.
+                          */
     REQUEST_PASTE,
     REQUEST_COPY, /* text */
     REQUEST_QUIT,
@@ -34,8 +35,10 @@ typedef enum {
     NEWS_SEARCH, /* view.search changed */
 
     /* Loading: view.loading, then view.song. A new load ends whatever was loading or playing. */
-    REQUEST_LOAD_SONG, /* song */
-    REQUEST_LOAD_FILE, /* text: its path. The window posts this for a dropped file. */
+    REQUEST_LOAD_SONG,  /* song */
+    REQUEST_LOAD_FILE,  /* text: its path */
+    REQUEST_OPEN_PATHS, /* text: files, folders and playlists, one on each line; posted for a drop */
+    REQUEST_LOAD_AHEAD, /* song, or text: a path; neither drops it. Loads view.ahead in silence. */
     REQUEST_RETRY_LOAD,
     REQUEST_CLOSE_SONG, /* cancels a load, or leaves the song screen */
     NEWS_LOAD_STARTED,

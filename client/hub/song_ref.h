@@ -16,14 +16,20 @@ typedef struct {
     char recording[SONG_HASH_SIZE];
     bool identified;
     char file_hash[SONG_HASH_SIZE]; /* SHA-256 of the file, which names its kept copy; may be empty */
-    char title[SONG_TEXT_SIZE], artist[SONG_TEXT_SIZE];
+    char title[SONG_TEXT_SIZE], artist[SONG_TEXT_SIZE], album[SONG_TEXT_SIZE];
     char source[16];   /* the server's name for it, or "file" */
     double duration_s; /* 0 when unknown */
     bool cached;       /* needs no remote source */
     bool kept;         /* needs no server at all */
     bool listed;       /* by the server just now, so the server knows best which audio it is */
+    bool is_own;       /* its id is the private server's, even while the game uses another server */
     bool favourite;
     int64_t played_at_s; /* Unix time of the last run, or 0 */
+    float tempo_bpm;     /* 0 when unknown */
+    struct {
+        uint8_t stars_tenths; /* 0 when unknown */
+        char rank[3];         /* of the player's best cleared run; empty with none */
+    } levels[MODE_COUNT][DIFFICULTY_COUNT];
 } SongRef;
 
 typedef LIST(SongRef) SongRefList;

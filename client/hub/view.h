@@ -81,6 +81,12 @@ typedef struct {
     bool whole;        /* every byte is in, and checked */
 } LoadingView;
 
+/* Written by client/song/loader.c: the song that will be asked for next. */
+typedef struct {
+    LoadingView loading;
+    const Timeline *timeline; /* NULL until it is in */
+} AheadView;
+
 typedef struct {
     int64_t id;
     int64_t played_at_s; /* Unix time */
@@ -164,6 +170,7 @@ typedef struct {
     SearchView search;
     SongListsView lists;
     LoadingView loading;
+    AheadView ahead;
     SongView song;
     PreviewView preview;
     RunView run;

@@ -4,7 +4,7 @@
 
 #include "common/base/log.h"
 
-enum { SCREENS_MAX = 16, SLIDE = 36 };
+enum { SCREENS_MAX = 32, SLIDE = 36 };
 
 static const double FADE_OUT_S = 0.09;
 static const double FADE_IN_S = 0.24;
