@@ -77,7 +77,8 @@ static void handle(void *context, const Event *event)
         break;
     case NEWS_RUN_STARTED:
         launch->step = LAUNCH_DONE;
-        launch->unrecorded = launch->command->record && kind != RUN_TUTORIAL && kind != RUN_SANDBOX;
+        launch->unrecorded =
+            launch->command->record && kind != RUN_TUTORIAL && kind != RUN_SANDBOX && kind != RUN_PRACTICE;
         break;
     case NEWS_RUN_FINISHED: record(launch); break;
     case NEWS_LOAD_FAILED:

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "client/hub/device_input.h"
-#include "client/hub/song_ref.h"
+#include "client/hub/shelf.h"
 #include "common/base/error.h"
 #include "common/sim/sim.h"
 
@@ -34,6 +34,22 @@ typedef enum {
     REQUEST_INSTALL_TOOLS,
     NEWS_SEARCH, /* view.search changed */
 
+    /* Browsing: view.collection. */
+    REQUEST_SHELF,        /* shelf: what a screen shows; posted whenever any of that changes */
+    REQUEST_THUMBNAIL,    /* thumbnail, for a job that is idle; text: the path of an own file, or none */
+    REQUEST_LIST_FOLDER,  /* text: its path; none stops the counting */
+    REQUEST_MUSIC_FOLDER, /* text: its path; on: add it, else remove it */
+    NEWS_MUSIC_FOLDERS,   /* they changed */
+    NEWS_OWN_SERVER,      /* the private server came or went, while the game uses another */
+    NEWS_COLLECTION,      /* a server's lists changed; on: by more than newly analysed songs */
+
+    /* The queue: view.queue. */
+    REQUEST_QUEUE_SONG,  /* song: adds it to the end */
+    REQUEST_QUEUE_SHELF, /* fill, text: its name; on: play it in place of the queue, else add it */
+    REQUEST_QUEUE_PLAY,  /* amount: the song's place; on: start its run as soon as it is loaded */
+    REQUEST_QUEUE_DROP,  /* amount: the place of the song to remove; -1 removes all */
+    REQUEST_QUEUE_SHUFFLE,
+
     /* Loading: view.loading, then view.song. A new load ends whatever was loading or playing. */
     REQUEST_LOAD_SONG,  /* song */
     REQUEST_LOAD_FILE,  /* text: its path */
@@ -60,6 +76,9 @@ typedef enum {
     REQUEST_RESTART,
     REQUEST_NUDGE, /* amount: milliseconds to add to the song's nudge */
     REQUEST_END_RUN,
+    REQUEST_PRACTISE, /* passage: begins practice, paused, on the level of the run or the song; or moves it */
+    REQUEST_SEEK,     /* amount: song ms, in a replay or autoplay; on: and hold the picture still there */
+    REQUEST_SPEED,    /* amount: percent, in those and in practice */
     NEWS_RUN_STARTED, /* also after a restart */
     NEWS_RUN_REFUSED, /* error, which also comes as a notice */
     NEWS_RUN_PAUSED,
@@ -85,6 +104,7 @@ typedef enum {
     RUN_REPLAY,
     RUN_TUTORIAL, /* needs no song */
     RUN_SANDBOX,  /* the same; rebuilds itself when a setting changes */
+    RUN_PRACTICE, /* a passage, looped; never over, stored or recorded */
 } RunKind;
 
 typedef enum { CALIBRATION_NONE, CALIBRATION_AUDIO, CALIBRATION_VIDEO } CalibrationKind;
@@ -120,6 +140,22 @@ typedef struct {
         CalibrationKind calibration;
         int amount;
         bool patient; /* of a search: give no hits until every source has answered */
+        struct {
+            int32_t from_ms, to_ms;
+        } passage;
+        struct {
+            int depth; /* its place in view.collection.shelves */
+            ShelfQuery query;
+            size_t first, end; /* the items in sight */
+        } shelf;
+        struct {
+            ShelfQuery query;
+            bool shuffled;
+        } fill;
+        struct {
+            SongRef song;
+            int job, side_px;
+        } thumbnail;
         struct {
             char key[64];
             bool trial;

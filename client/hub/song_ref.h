@@ -9,6 +9,9 @@
 
 enum { SONG_TEXT_SIZE = 256, SONG_HASH_SIZE = 65 };
 
+/* After a file_hash, this names the kept Opus copy of that file, which is only ever played. */
+#define OPUS_COPY_SUFFIX ".opus"
+
 typedef struct {
     char id[SONG_TEXT_SIZE]; /* the server's track id; empty for the player's own file */
     /* The key of the song's scores, fixes and favourite. It is empty until the song has been loaded once.

@@ -2,6 +2,7 @@
  * pointers in it last only until the next event or frame. */
 #pragma once
 
+#include "client/hub/collection_view.h"
 #include "client/hub/event.h"
 #include "common/audio/picture.h"
 #include "common/sim/results.h"
@@ -79,6 +80,7 @@ typedef struct {
     bool can_retry;
     bool reconnecting; /* the server is away, and is being tried again */
     bool whole;        /* every byte is in, and checked */
+    bool is_opus;      /* the bytes are a smaller copy for a slow link, and their total is an estimate */
 } LoadingView;
 
 /* Written by client/song/loader.c: the song that will be asked for next. */
@@ -129,6 +131,7 @@ typedef enum {
     PAUSE_GAMEPAD,      /* it was unplugged */
     PAUSE_SOUND_DEVICE, /* resumes by itself once there is one again */
     PAUSE_BUFFERING,    /* resumes by itself too; see view.loading */
+    PAUSE_STILL,        /* a replay is held still, with no menu and no news */
 } PauseCause;
 
 /* Written by client/play/run.c. */
@@ -142,7 +145,10 @@ typedef struct {
     double song_ms;     /* the moment to draw; negative in the lead-in */
     double count_in_ms; /* left to go; a tick sounds each COUNT_IN_TICK_MS */
     int lesson_repeats; /* of the part of the tutorial that is being played */
-                        /* Once over: */
+    int speed_percent;
+    const struct Practice *practice; /* client/play/practice.h; NULL but with RUN_PRACTICE */
+    const struct SimSeeker *seeker;  /* common/sim/seek.h; NULL unless the run can seek */
+                                     /* Once over: */
     Results results;
     int64_t previous_best; /* 0 when there was none */
     bool new_best;
@@ -169,6 +175,8 @@ typedef struct {
     ServerView server;
     SearchView search;
     SongListsView lists;
+    CollectionView collection;
+    QueueView queue;
     LoadingView loading;
     AheadView ahead;
     SongView song;

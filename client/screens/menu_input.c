@@ -27,6 +27,7 @@ static const Meaning KEYS[] = {
     {GLFW_KEY_ESCAPE, 0, UI_BACK, false, "Esc"},
     {GLFW_KEY_F1, 0, UI_MENU, false, "F1"},
     {GLFW_KEY_F2, 0, UI_MARK, false, "F2"},
+    {GLFW_KEY_F3, 0, UI_EXTRA, false, "F3"},
     {GLFW_KEY_TAB, CONTROL | SHIFT, UI_TAB_BEFORE, true, NULL},
     {GLFW_KEY_TAB, CONTROL, UI_TAB_AFTER, true, "Ctrl+Tab"},
     {GLFW_KEY_TAB, 0, UI_NEXT, true, NULL},
@@ -48,7 +49,7 @@ static const Meaning KEYS[] = {
 static const Meaning BUTTONS[] = {
     {GLFW_GAMEPAD_BUTTON_A, 0, UI_ACCEPT, false, "Pad A"},
     {GLFW_GAMEPAD_BUTTON_B, 0, UI_BACK, false, "Pad B"},
-    {GLFW_GAMEPAD_BUTTON_X, 0, UI_ERASE, false, "Pad X"},
+    {GLFW_GAMEPAD_BUTTON_X, 0, UI_EXTRA, false, "Pad X"},
     {GLFW_GAMEPAD_BUTTON_Y, 0, UI_MARK, false, "Pad Y"},
     {GLFW_GAMEPAD_BUTTON_START, 0, UI_MENU, false, "Pad Start"},
     {GLFW_GAMEPAD_BUTTON_LEFT_BUMPER, 0, UI_TAB_BEFORE, false, "Pad LB"},

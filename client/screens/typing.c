@@ -45,7 +45,7 @@ static void run(Screens *screens, void *state)
                             &typing->entry->edit);
     Footer footer = page_footer(screens);
     footer_hint(&footer, UI_ACCEPT, "Type");
-    footer_hint(&footer, UI_ERASE, "Erase");
+    footer_hint(&footer, UI_EXTRA, "Erase");
     footer_hint(&footer, UI_MARK, "Space");
     footer_hint(&footer, UI_MENU, "Done");
     typing->entry->entered = done;

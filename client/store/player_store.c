@@ -35,6 +35,14 @@ static const char *const migrations[] = {
     "ALTER TABLE runs ADD no_fail INTEGER NOT NULL DEFAULT 0;"
     "DROP INDEX runs_by_board;"
     "CREATE INDEX runs_by_course ON runs (recording, course, finished, score);",
+
+    /* What lists show of a song, and the player's music folders. */
+    "ALTER TABLE songs ADD album TEXT NOT NULL DEFAULT '';"
+    "ALTER TABLE songs ADD own INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE songs ADD tempo REAL NOT NULL DEFAULT 0;"
+    "CREATE TABLE stars (song TEXT NOT NULL, mode TEXT NOT NULL, difficulty TEXT NOT NULL,"
+    "  tenths INTEGER NOT NULL, PRIMARY KEY (song, mode, difficulty)) WITHOUT ROWID;"
+    "CREATE TABLE music_folders (path TEXT PRIMARY KEY);",
 };
 
 #define SELECT_SONGS                                                                                       \
@@ -72,6 +80,14 @@ void player_store_close(PlayerStore *store)
     database_close(store);
 }
 
+static bool has_kept_audio(const char *file_hash)
+{
+    char *opus = text_format("%s" OPUS_COPY_SUFFIX, file_hash);
+    bool found = storage_has(KEPT_AUDIO, file_hash) || storage_has(KEPT_AUDIO, opus);
+    free(opus);
+    return found;
+}
+
 static SongRef read_song(const Rows *rows)
 {
     SongRef song = {
@@ -83,7 +99,7 @@ static SongRef read_song(const Rows *rows)
     text_copy(song.source, sizeof song.source, rows_text(rows, 4));
     text_copy(song.file_hash, sizeof song.file_hash, rows_text(rows, COLUMN_FILE_HASH));
     song.identified = rows_int(rows, COLUMN_IDENTIFIED);
-    song.kept = storage_has(KEPT_AUDIO, song.file_hash) || files_exists(rows_text(rows, COLUMN_PATH));
+    song.kept = has_kept_audio(song.file_hash) || files_exists(rows_text(rows, COLUMN_PATH));
     song.cached = song.kept;
     return song;
 }

@@ -41,7 +41,7 @@ bool keyboard_widget(Ui *ui, Box box, Keyboard *keyboard, TextEdit *edit)
     if (widget_button(ui, box_column(row, 1, COMMANDS, GAP), ICON_PASTE, "Paste")) ui->requests.paste = true;
     if (widget_button(ui, box_column(row, 2, COMMANDS, GAP), ICON_NONE, "Space") || ui_take(ui, UI_MARK))
         text_edit_insert(edit, " ");
-    if (widget_button(ui, box_column(row, 3, COMMANDS, GAP), ICON_ERASE, "Erase"))
+    if (widget_button(ui, box_column(row, 3, COMMANDS, GAP), ICON_ERASE, "Erase") || ui_take(ui, UI_EXTRA))
         text_edit_apply(edit, &(UiInput){.action = UI_ERASE});
     if (ui_take(ui, UI_TAB_BEFORE)) text_edit_apply(edit, &(UiInput){.action = UI_LEFT});
     if (ui_take(ui, UI_TAB_AFTER)) text_edit_apply(edit, &(UiInput){.action = UI_RIGHT});

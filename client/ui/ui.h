@@ -19,8 +19,9 @@ typedef enum {
     UI_ACCEPT,
     UI_BACK,
     UI_MENU,
-    UI_MARK, /* make a favourite */
-    UI_NEXT, /* the next widget, or with shift the one before */
+    UI_MARK,  /* make a favourite */
+    UI_EXTRA, /* add to the queue, or remove from a list */
+    UI_NEXT,  /* the next widget, or with shift the one before */
     UI_TAB_BEFORE,
     UI_TAB_AFTER,
     UI_PAGE_UP,
