@@ -90,6 +90,10 @@ void obstacle_add_rotor(const Scene *scene, const Piece *piece)
                     4, (Paint){.cover = piece->presence * ease(0, 6, ahead)});
     shapes_loop(scene->lights, outline, STEPS + 2,
                 neon(rgb_mix(colour, WHITE, 0.3f), 1.4f * gain, 0.16f + 0.003f * ahead));
+    /* Its face is dark, and against a dark sky it would look like an open hoop without them. */
+    for (int i = 3; i < STEPS; i += 2)
+        shapes_line(scene->lights, glms_vec3_lerp(hub.origin, outline[i], 0.3f), outline[i],
+                    neon(rgb_mix(colour, WHITE, 0.3f), 1.2f * gain, 0.06f + 0.002f * ahead));
     shapes_ring(scene->lights, &hub, 0.45f, 12, neon(colour, 1.4f * gain, 0.04f));
     add_safe_lane(scene, piece);
 }
