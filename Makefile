@@ -20,12 +20,13 @@ endif
 COMMON_LIBRARIES := libavformat libavcodec libswresample libswscale libavutil jansson libcrypto libutf8proc sqlite3
 SERVER_LIBRARIES := libmicrohttpd libcurl gnutls libdeflate libzip
 CLIENT_LIBRARIES := glfw3 openal libcurl freetype2 harfbuzz fribidi fontconfig libpng cglm wayland-client
+TIME_STRETCH := -lSoundTouchDll # the game's too; pkg-config knows only its C++ interface
 ALL_LIBRARIES := $(COMMON_LIBRARIES) $(SERVER_LIBRARIES) $(CLIENT_LIBRARIES) cmocka
 
 # The daemon builds where the game's libraries are absent, so each is asked for by itself.
 LIBRARY_INCLUDES := $(patsubst -I%,-isystem %,$(sort $(shell pkg-config --cflags-only-I \
 	$(COMMON_LIBRARIES) 2>/dev/null; pkg-config --cflags-only-I $(CLIENT_LIBRARIES) 2>/dev/null)))
-libraries = $(shell pkg-config --libs $(1) $(COMMON_LIBRARIES)) -lm
+libraries = $(shell pkg-config --libs $(1) $(COMMON_LIBRARIES)) $(if $(filter openal,$(1)),$(TIME_STRETCH)) -lm
 
 LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -isystem build/glad/include $(LIBRARY_INCLUDES)
 COMPILE = $(CC) $(LANGUAGE) -pthread -Wall -Wextra $(WERROR) -fno-math-errno $(CPPFLAGS) $(CFLAGS) \
