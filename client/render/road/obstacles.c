@@ -22,7 +22,8 @@ static void add_barrier(const Scene *scene, double distance, float height)
     vec3s teeth[2 * STRIPES + 1];
     for (int i = 0; i <= 2 * STRIPES; i++)
         teeth[i] = basis_point(&frame, pitch * (float)i / 2 - reach, height * (i % 2 ? 0.92f : 0.1f), 0);
-    shapes_path(scene->lights, teeth, 2 * STRIPES + 1, neon(rgb_mix(colour, WHITE, 0.35f), presence, 0.03f));
+    shapes_path(scene->lights, teeth, 2 * STRIPES + 1,
+                neon(rgb_mix(colour, WHITE, 0.5f), 1.3f * presence, mix(0.03f, 0.08f, body * body)));
 }
 
 void obstacle_add_wall(const Scene *scene, const Piece *piece)

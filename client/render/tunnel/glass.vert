@@ -11,7 +11,7 @@ void main()
     float tension = saturate(place_in.z * 1.5), range = length(position - eye);
     float present = 1.0 - smoothstep(75.0, 112.0, range);
     place = place_in.xy;
-    float panes = 0.07 + 0.26 * place_in.z + 0.05 * place_in.w;
+    float panes = 0.07 + mix(0.1, 0.26, smoothstep(7.0, 18.0, range)) * place_in.z + 0.05 * place_in.w;
     gains = vec3((0.17 + 0.06 * pulse) * glow, place_in.z * 0.3, panes);
     // The nearest walls sweep the edges of the screen, and are dimmed so as not to flicker there.
     float gain = mix(0.4, 1.0, smoothstep(4.0, 12.0, range)) * mix(1.0, 0.3, smoothstep(10.0, 45.0, range));

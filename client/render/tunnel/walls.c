@@ -45,6 +45,8 @@ static void add_beat_ribs(const Scene *scene)
         bool bar = beat->bar_position == 1;
         /* Far ribs crowd together, and would drown the platforms. */
         float gain = (bar ? 0.62f : 0.45f) * mix(1, 0.16f, ease(5, 55, ahead)) * ease(RIB_METRES, 55, ahead);
+        /* A near one sweeps much of the screen, which in a fast song would add up to flashing. */
+        gain *= mix(0.4f, 1, ease(-1, 6, ahead));
         Rgb colour =
             bar ? rgb_mix(air.palette.primary, air.palette.sun_top, 0.5f * air.release) : air.palette.primary;
         tunnel_add_rib(scene, distance, neon(colour, gain, bar ? 0.04f : 0.02f));

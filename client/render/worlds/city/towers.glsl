@@ -28,8 +28,9 @@ void main()
                    built.roll.x > 0.85 ? 0.44 : 0.24, 0.1 + 0.25 * built.roll.y + 0.16 * bass + 0.1 * heat);
     lamp = mix(sun_top, secondary, built.roll.z < 0.55 ? 0.05 : 0.8) * lights * 0.85;
     neon = (built.roll.w < 0.6 ? secondary : sun_bottom) * lights * (built.roll.y > 0.55 ? 1.2 : 0.35);
-    marks = vec4(built.id & 1023, -15.0 + 230.0 * kick.age, kick.strength * ease(0.34, 0.1, kick.age),
-                 1.0 - clear);
+    // On a near tower the band is as large as a flash, so it is fainter there.
+    float band = kick.strength * ease(0.34, 0.1, kick.age) * mix(0.3, 1.0, ease(50.0, 130.0, -built.foot.z));
+    marks = vec4(built.id & 1023, -15.0 + 230.0 * kick.age, band, 1.0 - clear);
     put(position);
 }
 #else
