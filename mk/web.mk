@@ -10,8 +10,10 @@ WEB_PAGE := client/platform/browser/page
 
 # Debian's Emscripten keeps its Node modules here, where another Node.js would not look.
 EMSCRIPTEN := NODE_PATH=/usr/share/nodejs EMSDK_PYTHON=$(PYTHON)
-# The compiler that emcc would run. Through emcc, a build takes twice as long.
-WEB_CC = $(shell export $(EMSCRIPTEN); echo clang-$$(em-config CLANG_ADD_VERSION) $$(emcc --cflags))
+# Clang is run directly, since a build through emcc takes twice as long. Debian 12's Emscripten has clang 14, which
+# miscompiles the loops that it vectorises.
+WEB_FEATURES := -mcpu=mvp -msimd128 -mnontrapping-fptoint -msign-ext -mbulk-memory
+WEB_CC = clang-19 $(shell $(EMSCRIPTEN) emcc --cflags) $(WEB_FEATURES)
 WEB_LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -isystem client/platform/browser/include \
 	-isystem $(WEB_LIBRARIES)/include -include libc_gaps.h
 WEB_MAKE = $(EMSCRIPTEN) $(MAKE) -j$(JOBS) PLATFORM=browser BUILD=$(WASM) CC="$(WEB_CC)" AR=emar
@@ -77,18 +79,18 @@ client/platform/browser/%.c.tidy bindings/npm/%.c.tidy: LANGUAGE = $(shell $(EMS
 $(addsuffix .tidy,$(wildcard client/platform/browser/*.c bindings/npm/*.c)): | web-libraries
 
 ifeq ($(PLATFORM),browser)
-COMPILE = $(CC) $(WEB_LANGUAGE) -Wall -Wextra -Wno-missing-field-initializers $(WERROR) -fno-math-errno -O2 \
-	-mnontrapping-fptoint -msign-ext
-# Only code that is written on vectors gets them. When clang 14 vectorises other code by itself, it can move a load past
-# a store to the same place. The tests compare what the analysis finds with the native program.
-$(BUILD)/objects/%_portable.o $(call objects,$(shell grep -rl --include='*.c' simd/vector.h common)): VECTORS := -msimd128
+COMPILE = $(CC) $(WEB_LANGUAGE) -Wall -Wextra -Wno-missing-field-initializers $(WERROR) -fno-math-errno -O2
+# What a compiler makes of main and setjmp must match Emscripten's C library, so these files get its own clang.
+$(call objects,client/main.c tests/browser/courses.c common/analysis/pool.c): override CC = \
+	clang-$(shell em-config CLANG_ADD_VERSION) $(shell emcc --cflags)
 NATIVE_ONLY := common/base/process.c common/base/hash_openssl.c client/render/screenshot.c
 WEB_GAME := $(call objects,$(filter-out $(NATIVE_ONLY),$(call sources,client common)))
 WEB_LINK_LEVEL ?= -O2
 WEB_LINK = emcc $(WEB_LINK_LEVEL) -msimd128 -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sALLOW_MEMORY_GROWTH \
 	-sTOTAL_STACK=2MB -sINVOKE_RUN=0 -sDYNAMIC_EXECUTION=0 -sFORCE_FILESYSTEM \
 	-sEXPORTED_FUNCTIONS=_main,_malloc,_free -sEXPORTED_RUNTIME_METHODS=callMain,FS,UTF8ToString \
-	-L$(WEB_LIBRARIES)/lib -lavformat -lavcodec -lswresample -lswscale -lavutil -lz -ljansson -lutf8proc -lsqlite3
+	-L$(WEB_LIBRARIES)/lib -lavformat -lavcodec -lswresample -lswscale -lavutil -lz -ljansson -lutf8proc -lsqlite3 \
+	-lSoundTouchDll
 WEB_COPIES := $(patsubst $(WEB_PAGE)/%,$(WEB)/%,$(filter-out %.d.ts,$(wildcard $(WEB_PAGE)/*))) \
 	$(WEB)/icon.svg $(WEB)/play-regular.ttf $(WEB)/play-bold.ttf
 
@@ -102,7 +104,8 @@ $(WASM)/libgame.a: $(WEB_GAME)
 $(WEB)/tactus.js: $(call objects,client/main.c $(call sources,client/platform/browser)) $(WASM)/libgame.a \
 		$(WEB_LIBRARIES_BUILT) | $(WEB)
 	@echo "  link    $@"
-	@$(WEB_LINK) -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -o $@ $(filter %.o %.a,$^)
+	@$(WEB_LINK) -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -Wl,--wrap=ff_mpadsp_apply_window_float \
+		-o $@ $(filter %.o %.a,$^)
 
 $(WASM)/courses.js: $(call objects,tests/browser/courses.c) $(WASM)/libgame.a
 	@$(WEB_LINK) -O1 -o $@ $^
