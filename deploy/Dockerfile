@@ -6,11 +6,11 @@ ARG BASE=debian:bookworm-slim
 FROM $BASE AS build
 RUN sed -i 's/^Types: deb$/Types: deb deb-src/' /etc/apt/sources.list.d/debian.sources \
  && apt-get update -qq \
- && apt-get install -y -qq --no-install-recommends dpkg-dev gcc libc6-dev make nasm pkg-config zlib1g-dev
+ && apt-get install -y -qq --no-install-recommends dpkg-dev gcc libc6-dev libopus-dev make nasm pkg-config zlib1g-dev
 WORKDIR /ffmpeg
 COPY deploy/ffmpeg-options .
 RUN apt-get source -qq ffmpeg && cd ffmpeg-*/ \
- && xargs ./configure --enable-pic <../ffmpeg-options \
+ && xargs ./configure --enable-pic --enable-libopus --enable-encoder=libopus --enable-muxer=opus <../ffmpeg-options \
  && make -s -j"$(nproc)" install
 
 COPY deploy/packages.txt /src/deploy/
