@@ -10,13 +10,12 @@
 
 #define SMOOTHING 0.05
 #define LONGEST_FRAME_MS 100.0 /* a longer one is a hitch, and says nothing of the next */
-/* A frame appears at the refresh after the one that began it, and is drawn for the middle of its stay. */
-#define FRAMES_TO_SCREEN 1.5
 
 PAGE_FUNCTION(void, window_begin, (void))
 PAGE_FUNCTION(void, window_fail, (const char *message))
 PAGE_FUNCTION(void, window_want_fullscreen, (bool on))
 PAGE_FUNCTION(void, window_copy, (const char *text))
+PAGE_FUNCTION(void, screen_delay_probe, (double frame_ms))
 PAGE_FUNCTION(void, worker_prepare, (void))
 PAGE_FUNCTION(bool, server_sign_in, (const char *address))
 
@@ -53,7 +52,8 @@ static bool is_frame_due(double time_ms)
     return true;
 }
 
-CALLED_BY_PAGE void window_frame(double time_ms, int width_px, int height_px)
+/* A frame is drawn for the middle of its stay on the screen, which it reaches `delay_ms` after its start. */
+CALLED_BY_PAGE void window_frame(double time_ms, double delay_ms, int width_px, int height_px)
 {
     const WindowOpts *opts = &window.opts;
     if (!window.has_graphics || !is_frame_due(time_ms)) {
@@ -65,10 +65,12 @@ CALLED_BY_PAGE void window_frame(double time_ms, int width_px, int height_px)
     window.drawn_ms = time_ms;
     window.view->width_px = width_px;
     window.view->height_px = height_px;
-    int64_t seen_us = (int64_t)((time_ms + FRAMES_TO_SCREEN * window.period_ms) * US_PER_MS);
+    int64_t seen_us =
+        (int64_t)((time_ms + (delay_ms ? delay_ms : window.period_ms) + window.period_ms / 2) * US_PER_MS);
     int64_t lead_us = seen_us - clock_now_us();
     opts->frame(opts->context, (int64_t)(time_ms * US_PER_MS), MAX(lead_us, 0));
     opts->shown(opts->context);
+    if (window.view->run.phase != PHASE_NONE || window.view->calibration.kind) screen_delay_probe(time_ms);
     if (!window.has_shown) worker_prepare();
     window.has_shown = true;
 }

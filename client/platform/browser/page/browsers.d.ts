@@ -3,5 +3,10 @@ interface Navigator {
   audioSession?: { type: string }; // Safari
 }
 
+interface PerformanceElementTiming extends PerformanceEntry {
+  identifier: string;
+  renderTime: number;
+}
+
 // Only in a worker.
 declare var FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };

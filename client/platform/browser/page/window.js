@@ -1,5 +1,6 @@
 // The canvas and its frames, for window.c.
 import { game, textAt, wake } from "./game.js";
+import { screenDelayMs } from "./screen_delay.js";
 
 // Beyond this a phone spends its battery on detail that nobody sees.
 const MOST_PIXELS_PER_POINT = 2;
@@ -35,7 +36,7 @@ function frame(timeMs) {
   if (stopped) return;
   requestAnimationFrame(frame);
   fitCanvas();
-  game._window_frame(timeMs, canvas.width, canvas.height);
+  game._window_frame(timeMs, screenDelayMs, canvas.width, canvas.height);
   if (!stopped) byId("notice").hidden = true;
 }
 
@@ -54,7 +55,16 @@ export function window_want_fullscreen(on) {
   if (!on || navigator.userActivation?.isActive) followFullscreen();
 }
 
-export const window_copy = (/** @type {number} */ text) => navigator.clipboard?.writeText(textAt(text)).catch(() => {});
+/** A page without HTTPS has no navigator.clipboard. @param {number} pointer */
+export function window_copy(pointer) {
+  const text = textAt(pointer);
+  if (navigator.clipboard) return void navigator.clipboard.writeText(text).catch(() => {});
+  const fill = (/** @type {ClipboardEvent} */ event) => (event.preventDefault(), event.clipboardData?.setData("text/plain", text));
+  document.addEventListener("copy", fill);
+  document.execCommand("copy");
+  document.removeEventListener("copy", fill);
+}
+
 export const window_fail = (/** @type {number} */ message) => stop(`Tactus has stopped: ${textAt(message)}`);
 
 export function window_begin() {
