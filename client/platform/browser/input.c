@@ -8,13 +8,14 @@
 #include "client/input/bindings.h"
 #include "client/input/gamepad.h"
 #include "client/platform/browser/page.h"
+#include "common/audio/file_names.h"
 #include "common/base/clock.h"
 #include "common/base/maths.h"
 #include "common/base/text.h"
 
 PAGE_FUNCTION(bool, window_is_fullscreen, (void))
 PAGE_FUNCTION(bool, input_is_by_touch, (void))
-PAGE_FUNCTION(void, input_choose_file, (void))
+PAGE_FUNCTION(void, input_choose_files, (bool folder))
 PAGE_FUNCTION(void, typing_place, (float x, float y, float width, float height, const char *text, bool touch))
 
 static Hub *hub;
@@ -75,9 +76,18 @@ CALLED_BY_PAGE void input_scroll(double time_ms, float x, float y)
     post(time_ms, (DeviceInput){DEVICE_SCROLL, .x = x, .y = y});
 }
 
-CALLED_BY_PAGE void input_file(const char *path)
+/* Takes a file's path within the folder that was chosen, and overwrites it. */
+CALLED_BY_PAGE bool input_is_song(char *place)
 {
-    HUB_POST(hub, REQUEST_LOAD_FILE, .text = path);
+    if (!audio_name_is_song(place)) return false;
+    for (char *slash; (slash = strrchr(place, '/')); *slash = '\0')
+        if (audio_path_is_ignored(place)) return false;
+    return true;
+}
+
+CALLED_BY_PAGE void input_songs(const char *paths)
+{
+    HUB_POST(hub, strchr(paths, '\n') ? REQUEST_OPEN_PATHS : REQUEST_LOAD_FILE, .text = paths);
 }
 
 /* Where each of GLFW's buttons is in the web's standard layout. */
@@ -118,7 +128,7 @@ CALLED_BY_PAGE void input_poll_gamepads(void)
 static void handle(void *context, const Event *event)
 {
     (void)context;
-    if (event->type == REQUEST_CHOOSE_FILE) input_choose_file();
+    if (event->type == REQUEST_CHOOSE_FILE) input_choose_files(event->on);
     if (event->type == NEWS_TEXT_FIELD)
         typing_place(event->field.x, event->field.y, event->field.width, event->field.height, event->text,
                      event->on);

@@ -1,7 +1,6 @@
-// Passes keys, pointers and files to input.c, each with the time at which it happened.
+// Passes keys and pointers to input.c, each with the time at which it happened.
 import { game, lend, wake } from "./game.js";
-import { changes } from "./kept.js";
-import { byId, canvas, isRunning } from "./window.js";
+import { canvas, isRunning } from "./window.js";
 
 const GAMEPAD_POLL_MS = 4;
 const WHEEL_UNITS_PER_NOTCH = [100, 3, 1]; // by deltaMode: pixels, lines, pages
@@ -58,19 +57,7 @@ function onWheel(event) {
   game._input_scroll(event.timeStamp, -event.deltaX / notch, -event.deltaY / notch);
 }
 
-/** The file is kept, so that it can be played again after a reload. @param {File | undefined} file */
-function openFile(file) {
-  if (!file) return;
-  const path = `/chosen/${file.size}-${file.lastModified}/${file.name}`;
-  changes.keep(path, file);
-  lend([path], game._input_file);
-  wake();
-}
-
-const chooser = /** @type {HTMLInputElement} */ (byId("chooser"));
-
 export const input_is_by_touch = () => matchMedia("(pointer: coarse)").matches;
-export const input_choose_file = () => chooser.click();
 
 export function listen() {
   addEventListener("keydown", onKey);
@@ -79,9 +66,6 @@ export function listen() {
     canvas.addEventListener(type, onPointer);
   canvas.addEventListener("wheel", onWheel, { passive: true });
   for (const type of ["contextmenu", "mousedown"]) canvas.addEventListener(type, (event) => event.preventDefault());
-  addEventListener("dragover", (event) => event.preventDefault());
-  addEventListener("drop", (event) => (event.preventDefault(), openFile(event.dataTransfer?.files[0])));
-  chooser.addEventListener("change", () => (openFile(chooser.files?.[0]), (chooser.value = "")));
   // A gamepad sends no events for its buttons, and a frame is too long to wait.
   addEventListener("gamepadconnected", () => setInterval(game._input_poll_gamepads, GAMEPAD_POLL_MS), { once: true });
 }

@@ -8,6 +8,8 @@ const ORDER = "order of kept copies";
 
 /** The least recently used comes first. @type {Map<string, Blob>} */
 export const copies = new Map();
+/** Files that were chosen since the page opened. @type {Map<string, File>} */
+const chosen = new Map();
 /** Only the latest download can be resumed. @type {{trackId: string, song: import("./songs.js").Song} | undefined} */
 let download;
 
@@ -62,10 +64,19 @@ export const kept_write = (kind, name, bytes, size) => changes.keep(keyOf(kind, 
 export const kept_mark_used = (kind, name) => changes.markUsed(keyOf(kind, name));
 export const kept_trim = (/** @type {number} */ limitBytes) => changes.trim(limitBytes);
 
-/** @param {number} path */
-export function song_open_chosen(path) {
-  changes.markUsed(textAt(path));
-  return open(textAt(path));
+/** The path by which the game can open it. @param {File} file */
+export function offer(file) {
+  const path = `/chosen/${file.size}-${file.lastModified}/${file.name.replaceAll("\n", " ")}`;
+  chosen.set(path, file);
+  return path;
+}
+
+/** A file is kept once it is played, so that it can be played again after a reload. @param {number} pointer */
+export function song_open_chosen(pointer) {
+  const path = textAt(pointer);
+  const blob = chosen.get(path) ?? copies.get(path);
+  const onPlayed = () => blob && (copies.has(path) ? changes.markUsed(path) : changes.keep(path, blob));
+  return blob ? handleFor({ ...newSong(blob), onPlayed }) : 0;
 }
 
 /** @param {number} trackId */

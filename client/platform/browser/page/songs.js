@@ -3,7 +3,8 @@ import { bytesAt } from "./game.js";
 
 /**
  * A song is a blob, or a download that is still only in memory. `bytes` holds its part from `start` on.
- * @typedef {{size: number, blob?: Blob, bytes: Uint8Array<ArrayBuffer>, start: number, loading?: boolean, failed?: boolean}} Song
+ * @typedef {{size: number, blob?: Blob, bytes: Uint8Array<ArrayBuffer>, start: number, loading?: boolean, failed?: boolean,
+ *           onPlayed?: () => void}} Song
  */
 
 const READ_FAILED = -1;
@@ -61,6 +62,7 @@ function load(song, offset) {
     }
   } else if (!song.loading) {
     song.loading = true;
+    song.onPlayed?.();
     blob.arrayBuffer().then((buffer) => (song.bytes = new Uint8Array(buffer)), fail);
   }
 }

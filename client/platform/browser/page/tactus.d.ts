@@ -29,12 +29,13 @@ export interface Program {
   _input_mouse(timeMs: number, x: number, y: number, button: number, mods: number, down: boolean): void;
   _input_touch(timeMs: number, x: number, y: number, finger: number, down: boolean, moved: boolean): void;
   _input_scroll(timeMs: number, x: number, y: number): void;
-  _input_file(path: Pointer): void;
+  _input_is_song(place: Pointer): boolean;
+  _input_songs(paths: Pointer): void;
   _input_poll_gamepads(): void;
 
   _sound_stream_refill(stream: Pointer): void;
 
-  _window_frame(timeMs: number, width: number, height: number): void;
+  _window_frame(timeMs: number, delayMs: number, width: number, height: number): void;
   _window_between_frames(): void;
   _window_focus_changed(focused: boolean): void;
   _window_fullscreen_changed(on: boolean): void;

@@ -3,10 +3,12 @@ import { bytesAt, compiled, game, give, lend, wake } from "./game.js";
 import { changes, copies } from "./kept.js";
 import { blobOf } from "./songs.js";
 
+const MOST_IDLE = 3;
+
 /** By the address of their Work. @type {Map<number, Worker>} */
 const busy = new Map();
-/** @type {Worker | undefined} */
-let idle;
+/** @type {Worker[]} */
+const idle = [];
 
 function startWorker() {
   const worker = new Worker("worker.js", { type: "module" });
@@ -16,14 +18,13 @@ function startWorker() {
 
 /** So that the first song does not wait for one. */
 export function worker_prepare() {
-  idle ??= startWorker();
+  idle.push(startWorker());
 }
 
 /** @type {(work: number, run: number, request: number, requestSize: number, data: number, dataSize: number,
  *          song: number, whole: boolean) => void} */
 export function worker_begin(work, run, request, requestSize, data, dataSize, song, whole) {
-  const worker = idle ?? startWorker();
-  idle = undefined;
+  const worker = idle.pop() ?? startWorker();
   busy.set(work, worker);
   worker.onerror = (event) => {
     event.preventDefault();
@@ -38,8 +39,8 @@ export function worker_begin(work, run, request, requestSize, data, dataSize, so
     if (progress) game._work_progressed(work, progress);
     if (!result) return;
     busy.delete(work);
-    if (idle || result.hasGrown) worker.terminate();
-    else idle = worker;
+    if (idle.length >= MOST_IDLE || result.hasGrown) worker.terminate();
+    else idle.push(worker);
     lend([result.message], (text) => game._work_ended(work, result.code, text, give(result.output), result.output.length));
     wake();
   };

@@ -1,0 +1,95 @@
+// The files and folders that a player chooses or drops, as a list of songs for input.c.
+import { game, lend, wake } from "./game.js";
+import { offer } from "./kept.js";
+import { byId } from "./window.js";
+
+/** @typedef {{file: File, place: string}} Found `place` has its folders too, if it came in one. */
+
+const PLAYLIST = /\.m3u8?$/i;
+const naturally = new Intl.Collator(undefined, { numeric: true }).compare;
+const chooser = /** @type {HTMLInputElement} */ (byId("chooser"));
+
+/** @param {number} folder */
+export function input_choose_files(folder) {
+  chooser.webkitdirectory = Boolean(folder);
+  chooser.click();
+}
+
+/** @param {Found} found */
+function isSong({ place }) {
+  let answer = false;
+  lend([place], (pointer) => (answer = game._input_is_song(pointer)));
+  return answer;
+}
+
+/** A folder or file that cannot be read is left out. @param {FileSystemEntry} entry @returns {Promise<Found[]>} */
+async function filesIn(entry) {
+  try {
+    if (entry.isFile) {
+      /** @type {File} */
+      const file = await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject));
+      return [{ file, place: entry.fullPath.slice(1) }];
+    }
+    const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+    /** @type {FileSystemEntry[]} */
+    const entries = [];
+    for (let more; (more = await new Promise((resolve, reject) => reader.readEntries(resolve, reject))).length; )
+      entries.push(...more);
+    return (await Promise.all(entries.map(filesIn))).flat();
+  } catch {
+    return [];
+  }
+}
+
+/** Older programs write playlists in Windows-1252. @param {File} playlist */
+async function entriesOf(playlist) {
+  const bytes = await playlist.arrayBuffer();
+  const utf8 = new TextDecoder().decode(bytes);
+  const text = utf8.includes("\ufffd") ? new TextDecoder("windows-1252").decode(bytes) : utf8;
+  return text
+    .split(/[\r\n]+/)
+    .map((line) => line.trim())
+    .filter((line) => line && !line.startsWith("#"))
+    .map((line) => (line.startsWith("file:") ? (new URLSearchParams(`=${line.replace(/[+&]/g, encodeURIComponent)}`).get("") ?? "") : line));
+}
+
+/** "a/b.mp3" gives "a/b.mp3" and "b.mp3". @param {string} path */
+const endingsOf = (path) =>
+  path.normalize().toLowerCase().split(/[/\\]/).map((_, first, parts) => parts.slice(first).join("/"));
+
+/** A page sees no whole paths, so an entry stands for the song whose place ends most like it.
+ * @param {File} playlist @param {Found[]} songs */
+async function inOrderOf(playlist, songs) {
+  const byEnding = new Map(songs.flatMap((song) => endingsOf(song.place).map((ending) => [ending, song])));
+  const matches = (/** @type {string} */ entry) => endingsOf(entry).flatMap((ending) => byEnding.get(ending) ?? []);
+  return (await entriesOf(playlist)).flatMap((entry) => matches(entry).slice(0, 1));
+}
+
+/** A file that is named outright is judged by its bytes, as natively. @param {Found[]} found */
+async function open(found) {
+  found.sort((a, b) => naturally(a.place, b.place));
+  const isLoose = (/** @type {Found} */ { place }) => !place.includes("/");
+  const playlist = found.find((each) => isLoose(each) && PLAYLIST.test(each.place));
+  let songs = found.filter(isSong);
+  if (playlist) songs = await inOrderOf(playlist.file, songs);
+  else if (!songs.length) songs = found.filter(isLoose);
+  if (songs.length) lend([songs.map(({ file }) => offer(file)).join("\n")], game._input_songs);
+  else lend([playlist ? "choose the playlist together with its songs" : "there are no songs in that folder"], game._window_warn);
+  wake();
+}
+
+export function listenForFiles() {
+  addEventListener("dragover", (event) => event.preventDefault());
+  addEventListener("drop", async (event) => {
+    event.preventDefault();
+    const found = [...(event.dataTransfer?.items ?? [])].map((item) => {
+      const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+      return entry?.isDirectory ? filesIn(entry) : file ? [{ file, place: file.name }] : [];
+    });
+    if (event.dataTransfer?.types.includes("Files")) await open((await Promise.all(found)).flat());
+  });
+  chooser.addEventListener("change", () => {
+    if (chooser.files?.length) void open([...chooser.files].map((file) => ({ file, place: file.webkitRelativePath || file.name })));
+    chooser.value = "";
+  });
+}
