@@ -11,6 +11,7 @@
 #include "common/pipeline/analyze.h"
 #include "server/commands/commands.h"
 #include "server/jobs/protocol.h"
+#include "server/opus/encoder.h"
 
 enum { BATCH_NICENESS = 5 };
 
@@ -118,6 +119,13 @@ static char *analyze(const WorkOrder *order, const AudioInput *input, WorkReport
     return bytes;
 }
 
+static bool send_output(void *context, const uint8_t *bytes, size_t size)
+{
+    (void)context;
+    return send_bytes(&(int64_t){WORK_OUTPUT}, sizeof(int64_t)) && send_bytes(&size, sizeof size) &&
+           send_bytes(bytes, size);
+}
+
 int command_worker(int argc, char **argv)
 {
     (void)argc;
@@ -130,7 +138,11 @@ int command_worker(int argc, char **argv)
     apply_limits(&order);
     AudioInput input = {
         .read = feed_read, .seek = feed_seek, .context = &feed, .size_bytes = order.whole_bytes};
-    char *timeline = analyze(&order, &input, &report);
+    char *timeline = NULL;
+    if (!order.is_encoding)
+        timeline = analyze(&order, &input, &report);
+    else if (opus_encode_song(&input, &(OpusOutput){.write = send_output}, &report.error))
+        report.error.code = ERROR_NONE;
     if (report.error.code == ERROR_NEEDS_SEEK) timeline = analyze(&order, await_whole(&input), &report);
     CoverArt cover = {0};
     if (report.error.code == ERROR_NONE && order.wants_tags) cover = read_tags(await_whole(&input), &report);

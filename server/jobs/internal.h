@@ -33,6 +33,13 @@ typedef struct {
     TrackAudio *audio;
 } Download;
 
+typedef struct {
+    Jobs *jobs;
+    char id[TRACK_ID_SIZE];
+    TrackAudio *original, *copy;
+    Requester requester; /* whoever asked first */
+} Encoding;
+
 struct Jobs {
     const ServerSettings *settings;
     Store *store;
@@ -41,15 +48,19 @@ struct Jobs {
     Gate downloading, analyzing; /* the second counts workers, of which most wait for bytes or their turn */
     atomic_int uploads_in_work, busy_workers;
     _Atomic int64_t downloads_started, downloads_failed, downloaded_bytes;
-    _Atomic int64_t analyses_run, analyses_failed, analyses_reused;
+    _Atomic int64_t analyses_run, analyses_failed, analyses_reused, encodings_started;
 
     pthread_mutex_t lock;
     bool is_stopping;
     /* Those that run, and those with an outcome that is kept nowhere else. Each entry holds a reference. */
     LIST(AnalysisJob *) analyses;
     LIST(Download *) downloads;
+    LIST(Encoding *) encodings;
     Threads threads;
 };
+
+/* Under the lock. ERROR_BUSY if the queue, or the token's share of it, has no place for more work. */
+bool jobs_check_queue(const Jobs *jobs, const Requester *requester, bool is_upload, Error *err);
 
 /* Takes over the caller's reference to the audio. */
 AnalysisJob *analysis_job_new(Jobs *jobs, const char *id, const Variant *variant, TrackAudio *audio);

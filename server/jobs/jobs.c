@@ -54,6 +54,8 @@ static bool fail_work(Jobs *jobs, const char *id, const Error *cause)
         track_audio_fail((*download)->audio, cause);
         any = true;
     }
+    LIST_EACH(encoding, &jobs->encodings)
+        if (!id || text_equal((*encoding)->id, id)) track_audio_fail((*encoding)->copy, cause);
     wake_gates(jobs);
     return any;
 }
@@ -108,6 +110,7 @@ void jobs_free(Jobs *jobs)
     LIST_EACH(job, &jobs->analyses) analysis_job_release(*job);
     LIST_RELEASE(&jobs->analyses);
     LIST_RELEASE(&jobs->downloads);
+    LIST_RELEASE(&jobs->encodings);
     workers_release(&jobs->workers);
     gate_release(&jobs->downloading);
     gate_release(&jobs->analyzing);
@@ -216,13 +219,15 @@ static int running_jobs(const Jobs *jobs, const Requester *requester)
     int count = 0;
     LIST_EACH(job, &jobs->analyses)
         count += !(*job)->ended_us && (!requester || (*job)->requester.token_id == requester->token_id);
+    LIST_EACH(encoding, &jobs->encodings)
+        count += !requester || (*encoding)->requester.token_id == requester->token_id;
     return count;
 }
 
 /* A token may hold as many places as it leaves free: half of them when it is alone, and half of the rest when
  * it comes second. So no token can fill the queue. The owner may, except with uploads, which the sender can
  * draw out. */
-static bool check_queue(const Jobs *jobs, const Requester *requester, bool is_upload, Error *err)
+bool jobs_check_queue(const Jobs *jobs, const Requester *requester, bool is_upload, Error *err)
 {
     if (jobs->is_stopping) return error_set(err, stopping.code, "%s", stopping.msg);
     int places =
@@ -239,7 +244,7 @@ static bool check_queue(const Jobs *jobs, const Requester *requester, bool is_up
 static AnalysisJob *start_job(Jobs *jobs, const char *id, const Variant *variant, TrackAudio *upload,
                               Requester requester, Error *err)
 {
-    if (!check_queue(jobs, &requester, upload != NULL, err)) return NULL;
+    if (!jobs_check_queue(jobs, &requester, upload != NULL, err)) return NULL;
     TrackAudio *audio = upload ? track_audio_retain(upload) : find_audio(jobs, id, requester.token_id, err);
     if (!audio && err->code == ERROR_NOT_FOUND) audio = start_download(jobs, id, requester.token_id, err);
     if (!audio) return NULL;
@@ -335,6 +340,7 @@ JobCounts jobs_counts(Jobs *jobs)
                         .downloaded_bytes = jobs->downloaded_bytes,
                         .analyses = jobs->analyses_run,
                         .reused_analyses = jobs->analyses_reused,
+                        .encodings = jobs->encodings_started,
                         .workers = jobs->busy_workers,
                         .failed_analyses = jobs->analyses_failed};
     counts.waiting_jobs =

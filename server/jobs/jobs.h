@@ -45,6 +45,9 @@ void jobs_drop_upload(Jobs *jobs, AnalysisJob *job);
  * audio. The caller releases the audio. */
 TrackAudio *jobs_open_audio(Jobs *jobs, const char *id, const Variant *variant, Requester requester,
                             Error *err);
+/* The Opus copy of audio that is whole, stored or being made. Making it takes a place in the queue. The
+ * caller releases the copy. */
+TrackAudio *jobs_open_opus(Jobs *jobs, TrackAudio *original, Requester requester, Error *err);
 /* Adds 1 when a player starts to wait for the audio, and -1 afterwards. */
 void jobs_count_player(Jobs *jobs, TrackAudio *audio, int change);
 
@@ -60,6 +63,7 @@ void jobs_blame_source(Error *err);
 typedef struct {
     /* Since the start. An analysis counts when it ends, as reused if the recording had that timeline. */
     int64_t downloads, failed_downloads, downloaded_bytes, analyses, failed_analyses, reused_analyses;
+    int64_t encodings;
     /* Now. */
     int64_t jobs, waiting_jobs, workers;
 } JobCounts;

@@ -5,6 +5,7 @@
  *     worker: an offset (int64)               daemon: a WorkPiece, as far as its size goes
  *     worker: WORK_ASK_FINGERPRINT, a hash    daemon: whether a stored timeline has that fingerprint (bool)
  *     worker: WORK_ASK_RECORDING, a hash      daemon: whether that recording has this very timeline (bool)
+ *     worker: WORK_OUTPUT, a size_t, that many bytes of the Opus copy
  *     ...in any order, as often as the worker likes...
  *     worker: WORK_FINISHED, a WorkReport, the timeline's bytes, the cover's bytes
  *
@@ -18,10 +19,11 @@
 
 #define COVER_TYPES "image/jpeg|image/png|image/webp"
 
-enum { WORK_FINISHED = -1, WORK_ASK_FINGERPRINT = -2, WORK_ASK_RECORDING = -3 };
+enum { WORK_FINISHED = -1, WORK_ASK_FINGERPRINT = -2, WORK_ASK_RECORDING = -3, WORK_OUTPUT = -4 };
 enum { WORK_PIECE_BYTES = 4 * STORE_CHUNK_BYTES, LARGEST_COVER_BYTES = 16 << 20 };
 
 typedef struct {
+    bool is_encoding; /* the Opus copy is wanted, and no analysis */
     Variant variant;
     int64_t whole_bytes; /* the song's size, or 0 while it grows */
     bool is_identified;  /* so the daemon knows that the timeline is not stored */

@@ -15,6 +15,7 @@ enum { CANCEL_CHECK_MS = 100, LARGEST_TIMELINE_BYTES = 512 << 20 };
 typedef struct {
     Workers *workers;
     Work *work;
+    const Demand *demand;
     Process process;
     bool is_computing;
     bool is_hung;
@@ -85,7 +86,7 @@ static bool transfer(Run *run, short direction, void *bytes, size_t size)
         }
         if (moved == 0 || (errno != EAGAIN && errno != EINTR)) return false;
         run->is_hung = clock_now_us() > deadline_us;
-        if (run->is_hung || cancel_requested(&track_audio_demand(run->work->audio)->cancel)) return false;
+        if (run->is_hung || cancel_requested(&run->demand->cancel)) return false;
         poll(&(struct pollfd){.fd = fd, .events = direction}, 1, CANCEL_CHECK_MS);
     }
     return true;
@@ -129,7 +130,7 @@ static bool send_piece(Run *run, int64_t offset)
     if (track_audio_wait(run->work->audio, offset, INT64_MAX).stage == JOB_FAILED || !fill_piece(run, offset))
         return false;
     int64_t size = run->piece->size;
-    run->is_computing = gate_enter(&run->workers->computing, track_audio_demand(run->work->audio));
+    run->is_computing = gate_enter(&run->workers->computing, run->demand);
     return run->is_computing &&
            transfer(run, POLLOUT, run->piece, offsetof(WorkPiece, bytes) + (size_t)size) &&
            fill_piece(run, offset + size);
@@ -168,9 +169,28 @@ static bool receive_report(Run *run)
 static bool answer_question(Run *run, int64_t question)
 {
     char hash[HASH_HEX_SIZE];
-    if (!transfer(run, POLLIN, hash, sizeof hash) || !is_hex(hash)) return false;
+    if (!run->work->answer || !transfer(run, POLLIN, hash, sizeof hash) || !is_hex(hash)) return false;
     bool answer = run->work->answer(run->work->context, question, hash);
     return transfer(run, POLLOUT, &answer, sizeof answer);
+}
+
+static bool receive_output(Run *run)
+{
+    TrackAudio *output = run->work->output;
+    size_t size = 0;
+    char *bytes = NULL;
+    Error err;
+    bool ok = output && transfer(run, POLLIN, &size, sizeof size) &&
+              receive_bytes(run, size, WORK_PIECE_BYTES, &bytes);
+    if (ok && !(ok = track_audio_append(output, bytes, size, &err))) track_audio_fail(output, &err);
+    free(bytes);
+    return ok;
+}
+
+static bool take_message(Run *run, int64_t message)
+{
+    if (message == WORK_OUTPUT) return receive_output(run);
+    return message < 0 ? answer_question(run, message) : send_piece(run, message);
 }
 
 /* False if the worker gave no report. */
@@ -179,7 +199,7 @@ static bool converse(Run *run)
     if (!transfer(run, POLLOUT, &run->work->order, sizeof run->work->order)) return false;
     for (int64_t message = 0; transfer(run, POLLIN, &message, sizeof message);) {
         if (message == WORK_FINISHED) return receive_report(run);
-        if (!(message < 0 ? answer_question : send_piece)(run, message)) return false;
+        if (!take_message(run, message)) return false;
     }
     return false;
 }
@@ -201,7 +221,8 @@ static bool explain_end(const Run *run, int status, Error *err)
 
 bool workers_run(Workers *workers, Work *work, Error *err)
 {
-    Run run = {.workers = workers, .work = work};
+    TrackAudio *wanted = work->output ? work->output : work->audio;
+    Run run = {.workers = workers, .work = work, .demand = track_audio_demand(wanted)};
     if (!take_worker(workers, &run.process, err)) return false;
     Progress progress = track_audio_progress(work->audio);
     work->order.whole_bytes = whole_bytes(&progress);
@@ -214,6 +235,7 @@ bool workers_run(Workers *workers, Work *work, Error *err)
     process_signal(&run.process, SIGKILL);
     int status = process_wait(&run.process);
     progress = track_audio_progress(work->audio);
+    if (progress.stage != JOB_FAILED) progress = track_audio_progress(wanted);
     if (progress.stage == JOB_FAILED) return error_set(err, progress.error.code, "%s", progress.error.msg);
     if (!has_reported) return explain_end(&run, status, err);
     const Error *failure = &work->report.error;

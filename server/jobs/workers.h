@@ -1,4 +1,4 @@
-/* workers.h: runs each analysis in a child process, and shares the processor among those processes. */
+/* workers.h: runs each analysis or encoding in a child process, and shares the processor among them. */
 #pragma once
 
 #include "server/jobs/protocol.h"
@@ -16,7 +16,8 @@ typedef struct {
 typedef struct {
     WorkOrder order; /* workers_run fills in its size and limits */
     TrackAudio *audio;
-    /* Answers WORK_ASK_FINGERPRINT and WORK_ASK_RECORDING. */
+    TrackAudio *output; /* of an encoding: is appended to, and its demand and failure count too */
+    /* Answers WORK_ASK_FINGERPRINT and WORK_ASK_RECORDING. NULL for an encoding. */
     bool (*answer)(void *context, int64_t question, const char *hash);
     void *context;
 

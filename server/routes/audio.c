@@ -1,4 +1,5 @@
-/* GET /v1/tracks/{id}/audio: a song's bytes, whole or in part, from the store or as it arrives. */
+/* GET /v1/tracks/{id}/audio and /opus: a song's bytes or its Opus copy's, whole or in part, from the store or
+ * as they arrive. */
 #include "server/routes/routes.h"
 
 #include <inttypes.h>
@@ -15,6 +16,7 @@ enum { LONGEST_NAME_BYTES = 80 };
 typedef struct {
     Waiter waiter;
     int64_t first;
+    StoredTrack original; /* of an Opus copy; otherwise zeroed */
 } AudioStream;
 
 /* Letters, digits and dashes are safe in a header, in every export and on every file system. */
@@ -87,20 +89,20 @@ static const FileType *await_file_type(const Waiter *waiter, Progress *progress)
     return type;
 }
 
-static void describe_song(const Waiter *waiter, const FileType *type, const Progress *progress)
+static void describe_song(const AudioStream *stream, const FileType *type, const Progress *progress)
 {
-    Request *request = waiter->request;
-    StoredTrack record = track_audio_record(waiter->audio);
+    Request *request = stream->waiter.request;
+    bool is_copy = *stream->original.sha256 != '\0';
+    StoredTrack record = is_copy ? stream->original : track_audio_record(stream->waiter.audio);
     char *name = audio_file_name(&record.track, type->extension);
     reply_header(request, "Content-Disposition", "inline; filename=\"%s\"", name);
     free(name);
     reply_header(request, "Content-Type", "%s", type->media_type);
     reply_header(request, "Accept-Ranges", "bytes");
     reply_header(request, "Cache-Control", "private, no-cache");
-    if (!*progress->sha256) return;
-    reply_header(request, "ETag", "\"%s\"", progress->sha256);
-    reply_header(request, "Tactus-Audio-Sha256", "%s", progress->sha256);
-    if (*progress->recording) reply_header(request, "Tactus-Recording", "%s", progress->recording);
+    if (*progress->sha256) reply_header(request, "ETag", "\"%s\"", progress->sha256);
+    if (*record.sha256) reply_header(request, "Tactus-Audio-Sha256", "%s", record.sha256);
+    if (*record.recording) reply_header(request, "Tactus-Recording", "%s", record.recording);
 }
 
 /* Returns the size of the body, if it is known. */
@@ -145,7 +147,7 @@ static bool send_audio(Request *request, AudioStream *stream, Error *err)
         refuse_range(request, progress.total_bytes);
         return true;
     }
-    describe_song(&stream->waiter, type, &progress);
+    describe_song(stream, type, &progress);
     int64_t size = is_partial ? describe_range(request, range, progress.total_bytes) : progress.total_bytes;
     stream->first = is_partial ? range.first : 0;
     int status = is_partial ? 206 : 200;
@@ -154,19 +156,50 @@ static bool send_audio(Request *request, AudioStream *stream, Error *err)
     return true;
 }
 
-static bool answer(const Call *call, Error *err)
+static AudioStream *open_original(const Call *call, Requester *requester, Error *err)
+{
+    if (!call_requester(call, requester, err)) return NULL;
+    TrackAudio *audio =
+        jobs_open_audio(call->api->jobs, call->track_id, &call->api->default_variant, *requester, err);
+    if (!audio) return NULL;
+    AudioStream *stream = NEW(AudioStream);
+    stream->waiter = waiter_for_audio(call, requester->priority, audio);
+    return stream;
+}
+
+static bool answer_original(const Call *call, Error *err)
+{
+    AudioStream *stream = open_original(call, &(Requester){0}, err);
+    return stream && send_audio(call->request, stream, err);
+}
+
+/* A copy is stored under its original's hash, so the original must be whole first. */
+static bool answer_opus(const Call *call, Error *err)
 {
     Requester requester;
-    if (!call_requester(call, &requester, err)) return false;
-    TrackAudio *audio =
-        jobs_open_audio(call->api->jobs, call->track_id, &call->api->default_variant, requester, err);
-    if (!audio) return false;
-    AudioStream *stream = NEW(AudioStream);
-    stream->waiter = waiter_for_audio(call, requester.priority, audio);
+    AudioStream *stream = open_original(call, &requester, err);
+    if (!stream) return false;
+    Progress progress = waiter_await_bytes(&stream->waiter, INT64_MAX);
+    *err = progress.error;
+    TrackAudio *copy = progress.stage == JOB_FAILED
+                           ? NULL
+                           : jobs_open_opus(call->api->jobs, stream->waiter.audio, requester, err);
+    if (!copy) {
+        release_audio(stream);
+        return false;
+    }
+    stream->original = track_audio_record(stream->waiter.audio);
+    waiter_release(&stream->waiter);
+    stream->waiter = waiter_for_audio(call, requester.priority, copy);
     return send_audio(call->request, stream, err);
 }
 
 bool route_audio(const Call *call, Error *err)
 {
-    return call_with_retry(answer, call, err);
+    return call_with_retry(answer_original, call, err);
+}
+
+bool route_opus(const Call *call, Error *err)
+{
+    return call_with_retry(answer_opus, call, err);
 }

@@ -5,9 +5,11 @@
 #include <inttypes.h>
 
 #include "common/base/text.h"
+#include "server/store/opus_copies.h"
 
 #define TRACKS_WITH_AUDIO "tracks JOIN audio ON audio.id = audio_id"
 #define TRACK_BYTES "iif(" HAS_CHUNKS ", size, 0) + attached_size"
+#define IS_SONG "tracks.id NOT GLOB '" OPUS_COPY_PREFIX "*'"
 #define ANALYSES "analyses INDEXED BY analyses_by_recording" /* which spares reading the timelines' pages */
 #define HAS_TRACK "EXISTS (SELECT 1 FROM tracks WHERE tracks.recording = analyses.recording)"
 #define HAS_UPLOAD "EXISTS (SELECT 1 FROM tracks WHERE tracks.recording = analyses.recording AND is_upload)"
@@ -19,8 +21,8 @@ static bool read_usage(Database *db, StoreUsage *out, int64_t *kept_upload_bytes
 {
     Rows rows =
         database_query(db,
-                       "SELECT * FROM (SELECT count(*), total(" TRACK_BYTES ") FROM " TRACKS_WITH_AUDIO
-                       " WHERE is_upload = 0),"
+                       "SELECT * FROM (SELECT total(" IS_SONG "), total(" TRACK_BYTES
+                       ") FROM " TRACKS_WITH_AUDIO " WHERE is_upload = 0),"
                        " (SELECT count(*), total(size + attached_size), max(size) FROM " TRACKS_WITH_AUDIO
                        " WHERE is_upload = 1),"
                        " (SELECT total(size), total(size * " HAS_UPLOAD ") FROM " ANALYSES ")",

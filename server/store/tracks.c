@@ -2,6 +2,21 @@
 #include "server/store/internal.h"
 
 #include "common/base/text.h"
+#include "server/store/opus_copies.h"
+
+static void read_audio_columns(const Rows *rows, StoredTrack *out)
+{
+    out->audio_id = rows_int(rows, 5);
+    out->size_bytes = rows_int(rows, 6);
+    text_copy(out->sha256, sizeof out->sha256, rows_text(rows, 7));
+}
+
+static bool read_opus_copy(const Rows *rows, StoredTrack *out)
+{
+    *out = (StoredTrack){.track.cached = true};
+    read_audio_columns(rows, out);
+    return true;
+}
 
 bool store_track_from_row(const Rows *rows, StoredTrack *out)
 {
@@ -12,9 +27,7 @@ bool store_track_from_row(const Rows *rows, StoredTrack *out)
     track_set_text(out->track.artist, rows_text(rows, 2));
     track_set_text(out->track.album, rows_text(rows, 3));
     out->track.duration_s = rows_real(rows, 4);
-    out->audio_id = rows_int(rows, 5);
-    out->size_bytes = rows_int(rows, 6);
-    text_copy(out->sha256, sizeof out->sha256, rows_text(rows, 7));
+    read_audio_columns(rows, out);
     text_copy(out->stamp, sizeof out->stamp, rows_text(rows, 8));
     text_copy(out->recording, sizeof out->recording, rows_text(rows, 9));
     text_copy(out->extension, sizeof out->extension, rows_text(rows, 10));
@@ -30,7 +43,8 @@ static bool find_track(Database *db, const char *id, StoredTrack *out, Error *er
 {
     Rows rows =
         DATABASE_QUERY(db, "SELECT " TRACK_COLUMNS ", " HAS_CHUNKS " FROM tracks WHERE id = ?", sql_text(id));
-    bool found = rows_next(&rows) && store_track_from_row(&rows, out);
+    bool found = rows_next(&rows) &&
+                 (text_starts_with(id, OPUS_COPY_PREFIX) ? read_opus_copy : store_track_from_row)(&rows, out);
     return rows_end(&rows, err) &&
            (found || error_set(err, ERROR_NOT_FOUND, "this server holds no track %s", id));
 }
@@ -212,6 +226,8 @@ static bool forget(Store *store, const char *id, Error *err)
 {
     StoredTrack stored;
     return find_track(store->writer.db, id, &stored, err) && store_remove_track(store, id, err) &&
+           DATABASE_RUN(store->writer.db, err, "DELETE FROM tracks WHERE id = '" OPUS_COPY_PREFIX "' || ?",
+                        sql_text(stored.sha256)) &&
            DATABASE_RUN(store->writer.db, err,
                         "DELETE FROM analyses WHERE recording = ?1"
                         " AND NOT EXISTS (SELECT 1 FROM tracks WHERE recording = ?1)",
