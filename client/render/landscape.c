@@ -99,15 +99,17 @@ static void make_tiling(void)
 }
 
 /* Paints it if it is stale or live, and leaves it bound to its unit. */
-static void refresh(Landscape *landscape, Painter *painter, const Painting *painting, bool stale)
+static void refresh(Landscape *landscape, Painter *painter, const Painting *painting, float scale, bool stale)
 {
     if (!painter->program) return;
+    int width_px = (int)ceilf((float)painting->width_px * scale),
+        height_px = (int)ceilf((float)painting->height_px * scale);
+    stale |= width_px != painter->target.width_px;
     bool is_tile = painter == &landscape->tile;
     glActiveTexture(GL_TEXTURE0 + (is_tile ? TILE_UNIT : PANORAMA_UNIT));
     if (stale) {
         gl_target_release(&painter->target);
-        painter->target = gl_target_make(painting->width_px * landscape->painted_scale,
-                                         painting->height_px * landscape->painted_scale, GL_RGBA8);
+        painter->target = gl_target_make(width_px, height_px, GL_RGBA8);
     }
     glBindTexture(GL_TEXTURE_2D, painter->target.texture);
     if (stale || painting->live) {
@@ -128,12 +130,14 @@ bool landscape_prepare(Landscape *landscape, const Scene *scene, Error *err)
     landscape->loaded = true;
     if (landscape->broken) return false;
 
-    int scale = scene->video->quality == QUALITY_HIGH ? 2 : 1;
-    bool resized = scale != landscape->painted_scale, reseeded = scene->seed != landscape->painted_seed;
-    landscape->painted_scale = scale;
+    float scale = scene->video->quality == QUALITY_HIGH ? 2 : 1;
+    refresh(landscape, &landscape->tile, &scene->art->tile, scale, false);
+    /* The sky is painted for each song while the player waits, so it is no larger than it will be shown. */
+    if (scene->video->quality == QUALITY_LOW && !scene->art->cheap && !scene->art->panorama.live)
+        scale = LOW_WORLD_SHARE;
+    refresh(landscape, &landscape->panorama, &scene->art->panorama, scale,
+            scene->seed != landscape->painted_seed);
     landscape->painted_seed = scene->seed;
-    refresh(landscape, &landscape->tile, &scene->art->tile, resized);
-    refresh(landscape, &landscape->panorama, &scene->art->panorama, resized || reseeded);
     return true;
 }
 

@@ -5,6 +5,8 @@
 #include "client/render/programs.h"
 #include "client/render/world_art.h"
 
+#define LOW_WORLD_SHARE 0.5f /* of the width and the height, at which low quality draws a costly world */
+
 typedef struct {
     GLuint program;
     GlTarget target;
@@ -17,7 +19,6 @@ typedef struct {
     Painter tile, panorama;
     bool loaded, broken;
     int32_t painted_seed;
-    int painted_scale; /* 0 until the paintings are made */
 } Landscape;
 
 /* Makes whatever the scene needs and is not yet there, and binds the paintings. Call it after

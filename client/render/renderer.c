@@ -12,7 +12,6 @@
 #include "common/base/memory.h"
 
 enum { SOLID_QUADS = 4096, OUTSIDE_QUADS = 4096, LIGHT_QUADS = 12288 };
-#define LOW_WORLD_SHARE 0.5f /* of the width and the height, at which low quality draws a costly world */
 
 struct Renderer {
     Programs programs;
