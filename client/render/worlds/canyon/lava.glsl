@@ -1,7 +1,7 @@
 // The bass melts more of the crust, and each kick sends a surge of heat down the river.
 VARYING vec2 flow;
 VARYING vec3 haze;
-VARYING vec2 state; // its warmth, and how clearly it is seen
+VARYING vec3 state; // its warmth, how clearly it is seen, and how much its pattern shows
 flat VARYING vec3 deep, pale;
 
 #ifdef VERTEX
@@ -17,9 +17,10 @@ void main()
     float clear = (1.0 - fog.a) * ease(330.0, 260.0, here.ahead);
     float surge =
         kick.strength * bell((here.ahead - 30.0 - 260.0 * kick.age) / 20.0) * ease(0.34, 0.15, kick.age);
-    state = vec2(0.1 * bass + 0.03 * stretch.release + 0.1 * surge + 0.22 * ease(20.0, 160.0, here.ahead) +
+    // Close by, its bright pools would rush past as flashes, so there they are evened out.
+    state = vec3(0.1 * bass + 0.03 * stretch.release + 0.1 * surge + 0.22 * ease(20.0, 160.0, here.ahead) +
                      0.08 * across * across,
-                 clear * mix(passing(here.ahead), 1.0, 0.2));
+                 clear * passing(here.ahead), mix(0.3, 1.0, ease(12.0, 50.0, here.ahead)));
     haze = mix(fog.rgb, ground, clear) * exposure;
     deep = sun_bottom * exposure;
     pale = sun_top * exposure * 1.15;
@@ -33,6 +34,6 @@ void main()
     vec2 crust = texture(tile, flow).rg;
     float crack = 1.0 - crust.x, melted = crust.y + state.x - 0.56;
     float warmth = crack * crack * (0.6 + 0.9 * melted) + max(melted, 0.0) * 1.0 + 0.04;
-    colour = opaque(haze + molten(warmth, deep, pale) * state.y);
+    colour = opaque(haze + molten(mix(0.22, warmth, state.z), deep, pale) * state.y);
 }
 #endif
