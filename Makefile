@@ -38,7 +38,7 @@ ifeq ($(findstring x86_64,$(shell $(CC) -dumpmachine)),)
 FOREIGN := %_avx2.c %_avx512.c
 endif
 AVX2 := -mavx2 -mfma
-AVX512 := $(AVX2) -mavx512f -mavx512vl -mavx512bw -mavx512dq
+AVX512 := $(AVX2) -mavx512f -mavx512vl -mavx512bw -mavx512dq -mavx512vnni
 
 OTHER_PLATFORMS := $(addsuffix %,$(filter-out %/$(PLATFORM)/,$(wildcard client/platform/*/)))
 sources = $(filter-out $(FOREIGN) $(OTHER_PLATFORMS) %/main.c,$(sort $(shell find $(1) -name '*.c' 2>/dev/null)))
