@@ -11,6 +11,8 @@
     X(ERROR_NOT_FOUND, "not-found")       \
     X(ERROR_UNAUTHORIZED, "unauthorized") \
     X(ERROR_FORBIDDEN, "forbidden")       \
+    X(ERROR_CONFLICT, "conflict")         \
+    X(ERROR_REFUSED, "refused")           \
     X(ERROR_NOT_AUDIO, "not-audio")       \
     X(ERROR_NEEDS_SEEK, "needs-seek")     \
     X(ERROR_TOO_LARGE, "too-large")       \

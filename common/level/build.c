@@ -7,11 +7,16 @@
 
 static const int DAMAGE_PERCENT[DIFFICULTY_COUNT] = {70, 100, 100, 100};
 
+Rules rules_at_difficulty(Rules rules, Difficulty difficulty)
+{
+    rules.miss_damage = rules.miss_damage * DAMAGE_PERCENT[difficulty] / 100;
+    rules.crash_damage = rules.crash_damage * DAMAGE_PERCENT[difficulty] / 100;
+    return rules;
+}
+
 static Rules rules_for(const LevelSettings *settings, const LevelOpts *opts)
 {
-    Rules rules = rules_from_settings(settings);
-    rules.miss_damage = rules.miss_damage * DAMAGE_PERCENT[opts->difficulty] / 100;
-    rules.crash_damage = rules.crash_damage * DAMAGE_PERCENT[opts->difficulty] / 100;
+    Rules rules = rules_at_difficulty(rules_from_settings(settings), opts->difficulty);
     rules.scroll_percent = (int32_t)lround(100 * settings->scroll_speed);
     rules.reach_mm = MIN(rules.reach_mm, rules.half_width_mm);
     rules.no_fail |= opts->tutorial;

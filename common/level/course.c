@@ -29,3 +29,16 @@ void course_identify(const Level *level, char id[COURSE_ID_SIZE])
     hash_bytes(text, size, id);
     free(text);
 }
+
+bool rules_check_default(const Level *level, Error *err)
+{
+    Rules usual = rules_at_difficulty(rules_default(), level->difficulty);
+    for (const RuleInfo *rule = rule_table; rule < rule_table + RULE_COUNT; rule++) {
+        int32_t value = rules_get(&level->rules, rule), wanted = rules_get(&usual, rule);
+        if (rule->topic & mode_levels[level->mode]->rule_topics && value != wanted)
+            return error_set(err, ERROR_REFUSED,
+                             "this run does not count: the rules were changed, and %s is %d instead of %d",
+                             rule->name, value, wanted);
+    }
+    return true;
+}

@@ -11,3 +11,6 @@ enum { COURSE_ID_SIZE = HASH_HEX_SIZE };
  * and the rules that the mode reads, No fail among them. The difficulty's name and the look are left out.
  * Players have stored these ids, so the id of an existing level must never change. */
 void course_identify(const Level *level, char id[COURSE_ID_SIZE]);
+
+/* ERROR_REFUSED, naming the rule, unless every rule in the course's id has its default value. */
+bool rules_check_default(const Level *level, Error *err);

@@ -159,6 +159,9 @@ bool level_build(const Timeline *timeline, const LevelOpts *opts, const LevelSet
                  Error *err);
 void level_release(Level *level); /* accepts a zeroed level */
 
+/* Easy does less damage. */
+Rules rules_at_difficulty(Rules rules, Difficulty difficulty);
+
 /* Moves a level to another sync nudge, while no other thread is reading it. */
 void level_set_nudge(Level *level, int nudge_ms);
 

@@ -20,6 +20,16 @@ Rules rules_from_settings(const LevelSettings *settings)
     };
 }
 
+Rules rules_default(void)
+{
+    return (Rules){
+#define RULE(name, key, preset, ...) .name = (preset),
+#define RULE_SWITCH RULE
+#define FIXED_RULE(name, value, ...) .name = (value),
+#include "common/settings/groups/rules.def"
+    };
+}
+
 int32_t rules_get(const Rules *rules, const RuleInfo *rule)
 {
     return *(const int32_t *)((const char *)rules + rule->offset);

@@ -30,6 +30,7 @@ typedef struct {
 extern const RuleInfo rule_table[RULE_COUNT];
 
 Rules rules_from_settings(const LevelSettings *settings);
+Rules rules_default(void);
 int32_t rules_get(const Rules *rules, const RuleInfo *rule);
 void rules_set(Rules *rules, const RuleInfo *rule, int32_t value);
 

@@ -46,6 +46,7 @@ void bot_steer(BotHands *hands, int lane, int32_t aim_ms)
 void bot_play(Sim *sim, const Level *level)
 {
     BotHands hands = {sim, level->nudge_ms + BOT_REACTION_MS, 0};
+    sim->origin.autoplay = true;
     LIST_EACH(object, &level->objects) mode_rules[level->mode]->answer(&hands, object);
 }
 

@@ -1,9 +1,10 @@
-/* A replay is lines of text: its name and version, the level's JSON, the number of inputs, and then each
- * input as the ticks since the one before, a letter for its kind, and its value. */
+/* A replay is lines of text: its name and version, the level's JSON, the number of inputs, each input
+ * as the ticks since the one before, a letter for its kind and its value, and last the run's origin. */
 #include "common/sim/replay.h"
 
 #include <stdio.h>
 
+#include "common/base/text.h"
 #include "common/level/level_json.h"
 #include "common/sim/run.h"
 
@@ -11,18 +12,36 @@ static const char SIGNATURE[] = "tactus-replay ";
 static const char KIND_LETTERS[INPUT_KIND_COUNT] = {'p', 'r', 's'};
 enum { LONGEST_NUMBER = 9 };
 
-char *replay_save(const Level *level, const Sim *sim, size_t *size)
+char *replay_save_run(const Sim *sim)
 {
-    char *text = NULL, *json = level_to_json(level);
-    FILE *out = memory_require(open_memstream(&text, size));
-    fprintf(out, "%s%d\n%s\n%zu\n", SIGNATURE, REPLAY_VERSION, json, sim->log.count);
-    free(json);
+    char *text = NULL, fix[BEAT_FIX_TEXT_SIZE];
+    size_t size = 0;
+    FILE *out = memory_require(open_memstream(&text, &size));
+    fprintf(out, "%zu\n", sim->log.count);
     int32_t tick = FIRST_TICK;
     LIST_EACH(input, &sim->log) {
         fprintf(out, "%d%c%d\n", input->tick - tick, KIND_LETTERS[input->kind], input->value);
         tick = input->tick;
     }
+    const RunOrigin *origin = &sim->origin;
+    beat_fix_format(&origin->fix, fix);
+    fprintf(out, "recording=%s\nfix=%s\nautoplay=%d\npractice=%d\n", origin->recording, fix, origin->autoplay,
+            origin->practice);
     return memory_require(fclose(out) == 0 ? text : NULL);
+}
+
+char *replay_join(const char *level_json, const char *run)
+{
+    return text_format("%s%d\n%s\n%s", SIGNATURE, REPLAY_VERSION, level_json, run);
+}
+
+char *replay_save(const Level *level, const Sim *sim, size_t *size)
+{
+    char *json = level_to_json(level), *run = replay_save_run(sim), *text = replay_join(json, run);
+    free(run);
+    free(json);
+    *size = strlen(text);
+    return text;
 }
 
 typedef struct {
@@ -34,6 +53,12 @@ static bool take(Cursor *cursor, char wanted)
     if (cursor->at == cursor->end || *cursor->at != wanted) return false;
     cursor->at++;
     return true;
+}
+
+static bool take_word(Cursor *cursor, const char *word)
+{
+    while (*word && take(cursor, *word)) word++;
+    return !*word;
 }
 
 /* Mail and version control may have given it Windows line ends. */
@@ -80,16 +105,52 @@ static bool take_inputs(Cursor *cursor, Sim *sim, Error *err)
     return true;
 }
 
-static bool take_heading(Cursor *cursor, Error *err)
+/* A line of `name` and then a value of printable ASCII. */
+static bool take_text(Cursor *cursor, const char *name, char *value, size_t size)
 {
-    const char *letter = SIGNATURE;
-    while (*letter && take(cursor, *letter)) letter++;
-    int32_t version = 0;
-    if (*letter || !take_number(cursor, 1, INT32_MAX, &version) || !take_line_end(cursor))
+    if (!take_word(cursor, name)) return false;
+    size_t length = 0;
+    while (length < size - 1 && cursor->at<cursor->end && * cursor->at> ' ' && *cursor->at <= '~')
+        value[length++] = *cursor->at++;
+    value[length] = '\0';
+    return take_line_end(cursor);
+}
+
+static bool take_switch(Cursor *cursor, const char *name, bool *out)
+{
+    int32_t value = 0;
+    bool ok = take_word(cursor, name) && take_number(cursor, 0, 1, &value) &&
+              (take_line_end(cursor) || cursor->at == cursor->end);
+    *out = value;
+    return ok;
+}
+
+static bool take_origin(Cursor *cursor, RunOrigin *origin, Error *err)
+{
+    char fix[BEAT_FIX_TEXT_SIZE];
+    return (take_text(cursor, "recording=", origin->recording, sizeof origin->recording) &&
+            take_text(cursor, "fix=", fix, sizeof fix) && beat_fix_parse(fix, &origin->fix, NULL) &&
+            take_switch(cursor, "autoplay=", &origin->autoplay) &&
+            take_switch(cursor, "practice=", &origin->practice)) ||
+           error_set(err, ERROR_DAMAGED, "the replay is damaged or cut short after its last input");
+}
+
+static Sim *take_run(Cursor *cursor, int32_t version, const Level *level, Error *err)
+{
+    Sim *sim = sim_new(level);
+    if (take_inputs(cursor, sim, err) && (version == 1 || take_origin(cursor, &sim->origin, err))) return sim;
+    sim_free(sim);
+    return NULL;
+}
+
+static bool take_heading(Cursor *cursor, int32_t *version, Error *err)
+{
+    if (!take_word(cursor, SIGNATURE) || !take_number(cursor, 1, INT32_MAX, version) ||
+        !take_line_end(cursor))
         return error_set(err, ERROR_INVALID, "this is not a Tactus replay");
-    if (version > REPLAY_VERSION)
+    if (*version > REPLAY_VERSION)
         return error_set(err, ERROR_VERSION,
-                         "the replay has version %d, and this Tactus reads version %d; update it", version,
+                         "the replay has version %d, and this Tactus reads version %d; update it", *version,
                          REPLAY_VERSION);
     return true;
 }
@@ -108,13 +169,27 @@ Sim *replay_load(const char *bytes, size_t size, Level *level, Error *err)
 {
     Cursor cursor = {bytes, bytes + size};
     Level loaded = {0};
-    if (!take_heading(&cursor, err) || !take_level(&cursor, &loaded, err)) return NULL;
-    Sim *sim = sim_new(&loaded);
-    if (!take_inputs(&cursor, sim, err)) {
-        sim_free(sim);
+    int32_t version = 0;
+    if (!take_heading(&cursor, &version, err) || !take_level(&cursor, &loaded, err)) return NULL;
+    Sim *sim = take_run(&cursor, version, &loaded, err);
+    if (sim)
+        *level = loaded;
+    else
         level_release(&loaded);
-        return NULL;
-    }
-    *level = loaded;
     return sim;
+}
+
+Sim *replay_load_run(const char *run, const Level *level, Error *err)
+{
+    return take_run(&(Cursor){run, run + strlen(run)}, REPLAY_VERSION, level, err);
+}
+
+bool replay_counts(const Level *level, const Sim *sim, Error *err)
+{
+    const char *cause = sim->origin.autoplay                  ? "it was played by autoplay"
+                        : sim->origin.practice                ? "it was practice"
+                        : level->rules.no_fail                ? "No fail was on"
+                        : sim->now.status.state == SIM_FAILED ? "the shield ran out before the song's end"
+                                                              : NULL;
+    return !cause || error_set(err, ERROR_REFUSED, "this run does not count: %s", cause);
 }

@@ -7,10 +7,20 @@
 
 #include "common/sim/sim.h"
 
-enum { REPLAY_VERSION = 1 };
+enum { REPLAY_VERSION = 2 };
 
 /* `level` is the one being played. Returns text, which the caller frees, and its length in *size. */
 char *replay_save(const Level *level, const Sim *sim, size_t *size);
 /* Returns a run at its start with all the input already given, and fills *level; the caller frees the one and
  * releases the other. On failure returns NULL, leaves *level untouched and names the cause. */
 Sim *replay_load(const char *bytes, size_t size, Level *level, Error *err);
+
+/* The two parts that a board keeps: the level's JSON once, and for each run the rest of its replay. The
+ * caller frees both results. */
+char *replay_save_run(const Sim *sim);
+char *replay_join(const char *level_json, const char *run);
+/* As replay_load, with the run's part alone, on a level that the caller has. */
+Sim *replay_load_run(const char *run, const Level *level, Error *err);
+
+/* Whether a run that has ended may stand on a board. If not, ERROR_REFUSED names the cause. */
+bool replay_counts(const Level *level, const Sim *sim, Error *err);

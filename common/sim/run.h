@@ -69,6 +69,7 @@ struct Sim {
     Rules rules;
     TunnelShape tunnel;
     int32_t last_tick, nudge_ms;
+    RunOrigin origin;
     LIST(Target) targets;
     LIST(LoggedInput) log; /* in tick order; never grows after sim_new */
     Progress now;

@@ -59,6 +59,11 @@ void sim_free(Sim *sim)
     free(sim);
 }
 
+RunOrigin *sim_origin(Sim *sim)
+{
+    return &sim->origin;
+}
+
 void sim_restart(Sim *sim)
 {
     LIST_EACH(target, &sim->targets) target->outcome = (Outcome){.grade = GRADE_PENDING};

@@ -4,7 +4,8 @@
  * from sim_pose, sim_outcome and sim_status. Only sim_new allocates. One thread at a time. */
 #pragma once
 
-#include "common/level/level.h"
+#include "common/base/hash.h"
+#include "common/level/beat_fix.h"
 #include "common/sim/input.h"
 
 typedef struct Sim Sim;
@@ -79,9 +80,19 @@ typedef struct {
     float boost;   /* 0 to 1, while a boost that was taken lasts */
 } SimPose;
 
+/* What a run's replay says about it, beyond its level and its input. None of it changes the score. */
+typedef struct {
+    char recording[HASH_HEX_SIZE]; /* of the song; empty when unknown */
+    BeatFix fix;                   /* that the level was built with */
+    bool autoplay;                 /* set by bot_play */
+    bool practice;                 /* slowed, looped or skipped through */
+} RunOrigin;
+
 /* Copies what it needs, so the level may be released or rebuilt. The caller owns the result. */
 Sim *sim_new(const Level *level);
 void sim_free(Sim *sim); /* accepts NULL */
+/* For reading and writing. It starts zeroed, and outlasts a restart. */
+RunOrigin *sim_origin(Sim *sim);
 /* Back to the start, with the input forgotten. */
 void sim_restart(Sim *sim);
 /* Back to a moment already played, with the input from then on forgotten. */

@@ -21,6 +21,7 @@ struct Request {
     int64_t started_us;
     bool is_handled;
 
+    ProblemWriter *problem_writer; /* or NULL */
     BodyReceiver receiver;
     bool body_is_unread; /* the client may still be sending */
     int64_t body_due_us; /* when the body will have fallen below the least rate */

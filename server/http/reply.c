@@ -92,7 +92,9 @@ static int status_for(ErrorCode code)
     case ERROR_UNAUTHORIZED: return 401;
     case ERROR_FORBIDDEN: return 403;
     case ERROR_NOT_FOUND: return 404;
+    case ERROR_CONFLICT: return 409;
     case ERROR_TOO_LARGE: return 413;
+    case ERROR_REFUSED:
     case ERROR_NOT_AUDIO:
     case ERROR_CRASHED: return 422;
     case ERROR_RATE_LIMITED:
@@ -128,8 +130,16 @@ void reply_problem_as(Request *request, int status, const Error *err)
     request->summary.problem = *err;
     if (err->code == ERROR_BUSY) reply_header(request, "Retry-After", "%d", BUSY_RETRY_S);
     if (err->code == ERROR_UNAUTHORIZED) reply_header(request, "WWW-Authenticate", "Bearer");
-    reply_string(request, status, take_json_text(problem_with_status(err, status)),
-                 "application/problem+json");
+    if (request->problem_writer)
+        reply_json(request, status, request->problem_writer(err, status));
+    else
+        reply_string(request, status, take_json_text(problem_with_status(err, status)),
+                     "application/problem+json");
+}
+
+void request_shape_problems(Request *request, ProblemWriter *writer)
+{
+    request->problem_writer = writer;
 }
 
 void reply_problem(Request *request, const Error *err)

@@ -58,6 +58,9 @@ void reply_json(Request *request, int status, json_t *value);
 void reply_problem(Request *request, const Error *err);
 void reply_problem_as(Request *request, int status, const Error *err);
 json_t *problem_to_json(const Error *err);
+/* Gives this request's problems another API's shape, sent as plain JSON. */
+typedef json_t *ProblemWriter(const Error *err, int status);
+void request_shape_problems(Request *request, ProblemWriter *writer);
 
 enum { STREAM_END = -1, STREAM_BROKEN = -2 };
 

@@ -102,8 +102,15 @@ bool call_with_retry(Handler *handler, const Call *call, Error *err)
     return handler(call, err) || (err->code == ERROR_DAMAGED && handler(call, err));
 }
 
+static json_t *spotify_problem(const Error *err, int status)
+{
+    return json_pack("{s{si, ss}}", "error", "status", status, "message", err->msg);
+}
+
 void api_handle(void *context, Request *request)
 {
+    if (text_starts_with(request_path(request), "/spotify/"))
+        request_shape_problems(request, spotify_problem);
     Call call = {.api = context, .request = request};
     const Route *route = cors_answer(call.api, request) ? NULL : find_route(&call);
     if (!route) return;

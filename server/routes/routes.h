@@ -81,6 +81,11 @@ typedef struct {
 } TimelineQuery;
 
 bool timeline_query_read(const Call *call, TimelineQuery *out, Error *err);
+/* timeline.c. Of the call's track; the reply is 202 if the query's wait runs out. */
+bool reply_with_timeline(const Call *call, const TimelineQuery *query, Error *err);
+
+/* track.c. From the store, or else from its source, in which case only out->track is filled in. */
+bool call_describe(const Call *call, const char *id, StoredTrack *out, bool *is_stored, Error *err);
 
 /* waiter.c: a request that waits for audio or for an analysis. While a player's waits, that work goes first.
  */

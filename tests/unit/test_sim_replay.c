@@ -158,7 +158,7 @@ static void a_bad_replay_is_refused_with_its_cause(void **state)
     char *replay = files_read("tests/fuzz/seeds/replay/road.replay", 1 << 20, &size, NULL);
     assert_non_null(replay);
     assert_refused("ID3", 3, ERROR_INVALID, "not a Tactus replay");
-    assert_refused("tactus-replay 2\n", 16, ERROR_VERSION, "version 2");
+    assert_refused("tactus-replay 3\n", 16, ERROR_VERSION, "version 3");
     assert_refused(replay, 500, ERROR_DAMAGED, "cut short");
     assert_refused(replay, size - 2, ERROR_DAMAGED, "cut short");
     strstr(replay, "\"lane\":0")[7] = '7';
@@ -189,6 +189,28 @@ static void replays_of_version_1_keep_their_scores(void **state)
     }
 }
 
+static void a_replay_keeps_its_origin_and_is_not_whole_without_it(void **state)
+{
+    (void)state;
+    Level level = tutorial_level(MODE_TUNNEL), loaded;
+    Sim *sim = sim_new(&level);
+    *sim_origin(sim) = (RunOrigin){"0123abcd", {TEMPO_HALF, -2, "grid", "rock", "3"}, .practice = true};
+    size_t size;
+    char *replay = replay_save(&level, sim, &size), fix[BEAT_FIX_TEXT_SIZE];
+    Sim *again = replay_load(replay, size, &loaded, NULL);
+    const RunOrigin *origin = sim_origin(again);
+    beat_fix_format(&origin->fix, fix);
+    assert_string_equal(fix, "tempo:half,downbeat:-2,detector:grid,preset:rock,meter:3");
+    assert_string_equal(origin->recording, "0123abcd");
+    assert_true(origin->practice && !origin->autoplay);
+    assert_refused(replay, size - strlen("practice=1\n"), ERROR_DAMAGED, "cut short");
+    free(replay);
+    sim_free(again);
+    sim_free(sim);
+    level_release(&loaded);
+    level_release(&level);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -197,6 +219,7 @@ int main(void)
         cmocka_unit_test(a_flood_of_input_neither_grows_the_run_nor_breaks_its_replay),
         cmocka_unit_test(a_bad_replay_is_refused_with_its_cause),
         cmocka_unit_test(replays_of_version_1_keep_their_scores),
+        cmocka_unit_test(a_replay_keeps_its_origin_and_is_not_whole_without_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
