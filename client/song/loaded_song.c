@@ -113,6 +113,13 @@ bool loaded_song_open(LoadedSong *song, const SongRef *ref, SongBytes *bytes, Ti
     return view->ready;
 }
 
+void loaded_song_swap_bytes(LoadedSong *song, SongBytes *bytes)
+{
+    song_bytes_hold(bytes);
+    song_bytes_drop(song->view->bytes);
+    song->view->bytes = bytes;
+}
+
 void loaded_song_close(LoadedSong *song)
 {
     song->view->ready = false;

@@ -14,6 +14,8 @@ void loaded_song_free(LoadedSong *song); /* accepts NULL */
 
 /* Holds the bytes, and takes over the timeline, leaving a zeroed one. */
 bool loaded_song_open(LoadedSong *song, const SongRef *ref, SongBytes *bytes, Timeline *timeline, Error *err);
+/* Holds other bytes of the same sound, in place of those that it had. */
+void loaded_song_swap_bytes(LoadedSong *song, SongBytes *bytes);
 void loaded_song_close(LoadedSong *song);
 
 /* The gain that brings a loud song down to the level that the game's sounds are made for. */
