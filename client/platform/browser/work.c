@@ -61,7 +61,7 @@ Work *work_start(Hub *hub, const WorkOpts *opts)
     hub_expect_call(hub);
     if (work->in_worker) {
         worker_begin(work, opts->run, opts->request, opts->request_size, opts->data.items, opts->data.count,
-                     audio ? audio->handle : 0, audio && audio->whole);
+                     audio ? audio->handle : 0, audio && song_bytes_is_whole(audio));
     } else {
         if (opts->request) work->request = memory_copy(opts->request, opts->request_size);
         hub_call(hub, run_on_page, work);
