@@ -1,5 +1,6 @@
 #include "client/app/command.h"
 
+#include "client/hub/event.h"
 #include "client/input/bindings.h"
 #include "client/play/records.h"
 #include "common/base/files.h"
@@ -37,6 +38,7 @@ static bool read_options(int argc, char **argv, Command *command, Unparsed *raw,
         {"server", "ADDRESS", "Use this server, not a private one; also takes a file that holds the address",
          .setting = "net.server"},
         {"search", "WORDS", "Wait for the sources, and play the first hit", .text = &command->search},
+        {"challenge", "LINK", "Open a friend's challenge", .text = &command->challenge},
         {"mode", "MODE", "tunnel or road", .setting = "game.mode"},
         {"difficulty", "NAME", "easy, normal, hard or expert", .setting = "game.difficulty"},
         {"autoplay", NULL, "Let the bot play", .flag = &command->autoplay},
@@ -96,8 +98,10 @@ static bool read_output(const Unparsed *raw, Command *command, Error *err)
 
 static bool check(const Command *command, size_t file_count, Error *err)
 {
-    if (file_count + (command->search != NULL) > 1)
-        return error_set(err, ERROR_USAGE, "give one song: a FILE or --search");
+    if (file_count + (command->search != NULL) + (command->challenge != NULL) > 1)
+        return error_set(err, ERROR_USAGE, "give one song: a FILE, --search or --challenge");
+    if (command->challenge && command->output != OUTPUT_WINDOW)
+        return error_set(err, ERROR_USAGE, "a challenge is played in the window");
     if (command->autoplay + command->sandbox + (command->replay != NULL) > 1)
         return error_set(err, ERROR_USAGE, "give only one of --autoplay, --replay and --sandbox");
     if (command->sandbox && (command->output == OUTPUT_HEADLESS || command->record))
@@ -114,6 +118,8 @@ bool command_parse(int argc, char **argv, Command *command, GameConfig *settings
     Unparsed raw = {0};
     *command = (Command){0};
     bool ok = read_options(argc, argv, command, &raw, settings, err);
+    if (raw.files.count == 1 && !command->challenge && is_challenge_link(raw.files.items[0]))
+        command->challenge = raw.files.items[--raw.files.count];
     if (raw.files.count) command->file = raw.files.items[0];
     ok = ok && read_output(&raw, command, err) && check(command, raw.files.count, err) &&
          bindings_check(&settings->game, err);

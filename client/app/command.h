@@ -7,7 +7,7 @@ typedef enum { OUTPUT_WINDOW, OUTPUT_HEADLESS, OUTPUT_LEVEL, OUTPUT_SCREENSHOT }
 
 typedef struct { /* the texts are borrowed from argv, and NULL when not given */
     Output output;
-    const char *file, *search;
+    const char *file, *search, *challenge;
     const char *record, *replay;
     bool autoplay, sandbox;
     int fps; /* of headless play */

@@ -1,6 +1,7 @@
 #include "client/app/engine.h"
 
 #include "client/app/preferences.h"
+#include "client/collection/music_folders.h"
 #include "client/net/search.h"
 #include "client/net/server_link.h"
 #include "client/net/server_sources.h"
@@ -18,6 +19,7 @@ struct Engine {
     Hub *hub;
     PlayerStore *store;
     Preferences *preferences;
+    MusicFolders *folders;
     Http *http;
     ServerLink *link;       /* or NULL */
     ServerSources *sources; /* or NULL */
@@ -53,10 +55,12 @@ Engine *engine_new(const EngineOpts *opts)
     Hub *hub = engine->hub = hub_new();
     PlayerStore *store = engine->store = open_store(hub);
     Http *http = engine->http = http_new(hub);
+    engine->folders = music_folders_new(hub, store, &settings->game);
     if (opts->uses_server)
         engine->link = server_link_new(hub, http, settings);
     else
         http_refuse(http, &(Error){ERROR_UNAVAILABLE, "no server is in use"});
+    if (engine->link && opts->real_time) server_link_add_own(engine->link);
     if (opts->real_time) engine->audio = audio_new(hub, &settings->game);
     engine->preferences = preferences_new(hub, settings);
     if (opts->real_time || !sources_are_all_switched_on(settings))
@@ -88,6 +92,7 @@ void engine_free(Engine *engine)
     loader_free(engine->loader);
     loaded_song_free(engine->song);
     song_search_free(engine->search);
+    music_folders_free(engine->folders);
     player_store_close(engine->store);
     audio_free(engine->audio);
     server_link_free(engine->link);

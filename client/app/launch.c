@@ -100,6 +100,8 @@ void launch_start(LaunchRequest *launch, Hub *hub, const Command *command)
     } else if (command->search) {
         launch->step = LAUNCH_ASKING;
         HUB_POST(hub, REQUEST_SEARCH, .text = command->search, .on = true, .patient = true);
+    } else if (command->challenge) {
+        HUB_POST(hub, REQUEST_OPEN_CHALLENGE, .text = command->challenge);
     } else if (command->replay || command->sandbox) {
         start_run(launch);
     }

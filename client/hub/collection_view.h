@@ -4,19 +4,17 @@
 #include "client/hub/shelf.h"
 #include "common/audio/picture.h"
 
+typedef struct {
+    char *path;
+    int64_t songs;
+} CountedFolder;
+
 /* Written by client/collection/census.c, for all servers in use together. */
 typedef struct {
     int64_t songs, songs_to_analyse;
     bool indexing;
+    LIST(CountedFolder) folders; /* the player's own, once they have been scanned */
 } CensusView;
-
-typedef struct {
-    char *path;
-    int64_t songs; /* -1 until the server has said */
-} MusicFolder;
-
-/* Written by client/collection/music_folders.c: the folders that the private server is given. */
-typedef LIST(MusicFolder) MusicFolderList;
 
 /* Written by client/collection/folder_listing.c: the folder that the player is looking into. */
 typedef struct {
@@ -60,7 +58,7 @@ typedef struct {
 typedef struct {
     ShelfView shelves[SHELF_DEPTH_MAX]; /* the first screen's, and then each that was opened from the last */
     CensusView census;
-    MusicFolderList folders;
+    TextList folders; /* for the private server; written by client/collection/music_folders.c */
     ListingView listing;
     ThumbnailView thumbnails[THUMBNAIL_JOBS];
 } CollectionView;

@@ -89,6 +89,17 @@ typedef enum {
     /* Calibration: view.calibration. It takes any key but Esc, any click and any button as a tap. */
     REQUEST_CALIBRATE, /* calibration; CALIBRATION_NONE stops it. The result is offered, never applied. */
 
+    /* Friends: view.friends. */
+    REQUEST_JOIN,           /* text: the player's name */
+    REQUEST_COPY_ADDRESS,   /* the player's own, with their token, for another device */
+    REQUEST_SHARE_SONG,     /* uploads the loaded song, so that it gets a board */
+    REQUEST_RACE,           /* score_id: makes that score of the board the rival */
+    REQUEST_WATCH,          /* score_id */
+    REQUEST_OPEN_CHALLENGE, /* text: a link; or with none, score_id */
+    NEWS_CHALLENGE,         /* its song is ready, and its score is the rival */
+    NEWS_RIVAL,             /* view.friends.rival changed */
+    NEWS_FRIENDS,           /* text: something to tell the player in passing */
+
     REQUEST_SOUND, /* sound */
 
     NEWS_SERVER_CHANGED, /* view.server.state */
@@ -139,6 +150,7 @@ typedef struct {
         Sound sound;
         CalibrationKind calibration;
         int amount;
+        int64_t score_id;
         bool patient; /* of a search: give no hits until every source has answered */
         struct {
             int32_t from_ms, to_ms;
@@ -176,3 +188,8 @@ typedef struct {
         } run;
     };
 } Event;
+
+static inline bool is_challenge_link(const char *text)
+{
+    return strstr(text, "://") && strstr(text, "challenge=");
+}

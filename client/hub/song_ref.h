@@ -13,6 +13,11 @@ enum { SONG_TEXT_SIZE = 256, SONG_HASH_SIZE = 65 };
 #define OPUS_COPY_SUFFIX ".opus"
 
 typedef struct {
+    uint8_t stars_tenths; /* 0 when unknown */
+    char rank[3];         /* of the player's best cleared run; empty with none */
+} SongLevel;
+
+typedef struct {
     char id[SONG_TEXT_SIZE]; /* the server's track id; empty for the player's own file */
     /* The key of the song's scores, fixes and favourite. It is empty until the song has been loaded once.
      * Until `identified`, it is the SHA-256 of the file, as the first version of the database had it. */
@@ -29,10 +34,7 @@ typedef struct {
     bool favourite;
     int64_t played_at_s; /* Unix time of the last run, or 0 */
     float tempo_bpm;     /* 0 when unknown */
-    struct {
-        uint8_t stars_tenths; /* 0 when unknown */
-        char rank[3];         /* of the player's best cleared run; empty with none */
-    } levels[MODE_COUNT][DIFFICULTY_COUNT];
+    SongLevel levels[MODE_COUNT][DIFFICULTY_COUNT];
 } SongRef;
 
 typedef LIST(SongRef) SongRefList;

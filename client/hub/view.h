@@ -4,6 +4,7 @@
 
 #include "client/hub/collection_view.h"
 #include "client/hub/event.h"
+#include "client/hub/friends_view.h"
 #include "common/audio/picture.h"
 #include "common/sim/results.h"
 
@@ -111,6 +112,7 @@ typedef struct {
     const Timeline *timeline;
     const Level *level; /* for the chosen mode, difficulty and fixes */
     SongFixes fixes;
+    BoardCourse board_course;
     Picture cover;    /* rgba is NULL while there is none */
     int cover_serial; /* changes whenever the cover does */
     PastRun best;     /* on the level's course; its id is 0 when there is none */
@@ -183,6 +185,7 @@ typedef struct {
     PreviewView preview;
     RunView run;
     CalibrationView calibration;
+    FriendsView friends;
     /* Written by client/audio/audio.c. */
     bool has_sound;        /* false once none is found, or it is lost */
     int64_t music_zero_us; /* when time 0 of the playing music is heard, by clock_now_us; 0 with no music */

@@ -16,6 +16,9 @@ struct ServerLink {
     PrivateServer *private_server;
     int64_t started_us;
     bool is_down, died_early;
+    ServerLink *own; /* leads to the private server while this one leads to another; or NULL */
+    bool is_own;     /* this is such a link, with a view and calls of its own */
+    ServerView own_view;
 };
 
 static void connect_link(ServerLink *link);
@@ -24,7 +27,7 @@ static void set_state(ServerLink *link, ServerState state)
 {
     link->view->state = state;
     link->view->sources.answered = false;
-    HUB_POST(link->hub, NEWS_SERVER_CHANGED);
+    HUB_POST(link->hub, link->is_own ? NEWS_OWN_SERVER : NEWS_SERVER_CHANGED);
 }
 
 static void give_up(ServerLink *link, const Error *why)
@@ -61,33 +64,70 @@ static void private_server_ended(void *context, const Error *why)
         give_up(link, why);
 }
 
+static const TextList *music_folders(const ServerLink *link)
+{
+    return &hub_view(link->hub)->collection.folders;
+}
+
+static bool is_needed(const ServerLink *link)
+{
+    return !link->is_own || (link->settings->game.server[0] && music_folders(link)->count > 0);
+}
+
 static void connect_link(ServerLink *link)
 {
     private_server_leave(&link->private_server);
-    const char *address = link->settings->game.server;
+    const char *address = link->is_own ? "" : link->settings->game.server;
     link->view->is_private = !address[0];
     link->view->host[0] = '\0';
     link->started_us = clock_now_us();
     link->is_down = false;
-    if (address[0]) {
+    if (!is_needed(link)) {
+        give_up(link, &(Error){ERROR_NOT_FOUND, "this song is in none of your music folders"});
+    } else if (address[0]) {
         use_address(link, address);
-        return;
+    } else {
+        http_hold(link->http);
+        set_state(link, SERVER_STARTING);
+        PrivateServerOpts opts = {.settings = link->settings,
+                                  .folders = music_folders(link),
+                                  .with_demo_songs = !link->is_own,
+                                  .on_address = use_address,
+                                  .on_ended = private_server_ended,
+                                  .context = link};
+        link->private_server = private_server_start(link->hub, &opts);
     }
-    http_hold(link->http);
-    set_state(link, SERVER_STARTING);
-    link->private_server = private_server_start(
-        link->hub, &(PrivateServerOpts){link->settings, use_address, private_server_ended, link});
-}
-
-static bool concerns_link(const ServerLink *link, const char *key)
-{
-    return text_equal(key, "net.server") || (link->view->is_private && text_equal(key, "game.music_folder"));
 }
 
 static void handle(void *context, const Event *event)
 {
     ServerLink *link = context;
-    if (event->type == NEWS_SETTING_CHANGED && concerns_link(link, event->setting.key)) connect_link(link);
+    if ((event->type == NEWS_SETTING_CHANGED && text_equal(event->setting.key, "net.server")) ||
+        (event->type == NEWS_MUSIC_FOLDERS && link->view->is_private))
+        connect_link(link);
+}
+
+ServerLink *server_link_for(ServerLink *link, bool is_own)
+{
+    return link && link->own && is_own && !link->view->is_private ? link->own : link;
+}
+
+Http *server_link_http(const ServerLink *link)
+{
+    return link->http;
+}
+
+int server_link_list(ServerLink *link, ServerLink *out[static SERVERS_MAX])
+{
+    int count = 0;
+    if (link && link->own && is_needed(link->own)) out[count++] = link->own;
+    if (link) out[count++] = link;
+    return count;
+}
+
+bool server_link_is_own(const ServerLink *link)
+{
+    return link && link->view->is_private && !hub_view(link->hub)->in_browser;
 }
 
 void server_link_note_failure(ServerLink *link, const Error *why)
@@ -110,10 +150,29 @@ ServerLink *server_link_new(Hub *hub, Http *http, const GameConfig *settings)
     return link;
 }
 
-void server_link_free(ServerLink *link)
+void server_link_add_own(ServerLink *link)
+{
+    ServerLink *own = link->own = NEW(ServerLink);
+    *own = (ServerLink){.hub = link->hub,
+                        .http = http_new(link->hub),
+                        .settings = link->settings,
+                        .view = &own->own_view,
+                        .is_own = true};
+    hub_subscribe(own->hub, handle, own);
+    connect_link(own);
+}
+
+static void free_one(ServerLink *link)
 {
     if (!link) return;
     hub_unsubscribe(link->hub, link);
     private_server_leave(&link->private_server);
+    if (link->is_own) http_free(link->http);
     free(link);
+}
+
+void server_link_free(ServerLink *link)
+{
+    if (link) free_one(link->own);
+    free_one(link);
 }

@@ -11,6 +11,20 @@ typedef struct ServerLink ServerLink;
 ServerLink *server_link_new(Hub *hub, Http *http, const GameConfig *settings);
 void server_link_free(ServerLink *link); /* accepts NULL */
 
+/* From now on, while the game uses another server, a second link leads to the private one, so that the
+ * player's own songs stay in view. */
+void server_link_add_own(ServerLink *link);
+/* The link that a song's calls go through, by its is_own. Accepts NULL, and then gives NULL. */
+ServerLink *server_link_for(ServerLink *link, bool is_own);
+Http *server_link_http(const ServerLink *link);
+/* Whether the songs that it lists are the player's own. Accepts NULL. */
+bool server_link_is_own(const ServerLink *link);
+
+enum { SERVERS_MAX = 2 };
+
+/* The links in use, with the player's own first. Returns how many. Accepts NULL. */
+int server_link_list(ServerLink *link, ServerLink *out[static SERVERS_MAX]);
+
 /* Both accept NULL. After a failure that says the server has gone, the next try looks for it afresh: an
  * address file may name a new port, and a private server may have died. Call server_link_prepare before each
  * try. One that the player did not ask for outright looks only every few seconds. */

@@ -10,7 +10,9 @@
 typedef struct PrivateServer PrivateServer;
 
 typedef struct {
-    const GameConfig *settings; /* the music folder and the sources' settings are read during the call */
+    const GameConfig *settings; /* those of the sources are read during the call, as are the folders */
+    const TextList *folders;
+    bool with_demo_songs;
     /* Both on the frame thread. After on_ended, which may come first, the server is freed. */
     void (*on_address)(void *context, const char *address);
     void (*on_ended)(void *context, const Error *why);

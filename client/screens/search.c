@@ -234,6 +234,10 @@ static void search_bar(Screens *screens, SearchScreen *search, Box field, Box bu
     TextFieldOpts opts = {
         .name = FIELD, .placeholder = "Type any song or artist", .icon = ICON_SEARCH, .greedy = true};
     bool entered = typing_field(screens, field, &search->query, opts);
+    if (is_challenge_link(search->query.edit.text)) { /* it holds a token, so it is never searched for */
+        HUB_POST(screens->hub, REQUEST_OPEN_CHALLENGE, .text = search->query.edit.text);
+        text_edit_set(&search->query.edit, "");
+    }
     if (has_words(search) && can_search_online(screens)) {
         entered |= widget_button(screens->ui, button, ICON_GLOBE, "Search online");
         button.y += FIELD_HEIGHT + WIDGET_GAP;

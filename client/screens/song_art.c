@@ -69,7 +69,7 @@ Colour song_art_role_colour(SectionRole role)
     }
 }
 
-static void draw_bars(Ui *ui, Box plot, const Level *level, double played_ms)
+void song_art_bars(Ui *ui, Box plot, const Level *level, double played_ms)
 {
     int count = (int)(plot.w / BAR_STEP);
     for (int i = 0; i < count; i++) {
@@ -83,19 +83,24 @@ static void draw_bars(Ui *ui, Box plot, const Level *level, double played_ms)
     }
 }
 
-static void draw_sections(Ui *ui, Box strip, const Level *level)
+const char *song_art_role_title(SectionRole role)
 {
     static const char *const titles[ROLE_COUNT] = {[ROLE_CALM] = "QUIET",
                                                    [ROLE_STEADY] = "GROOVE",
                                                    [ROLE_BUILD] = "BUILD-UP",
                                                    [ROLE_DROP] = "PEAK",
                                                    [ROLE_BREAK] = "BREAK"};
+    return titles[role];
+}
+
+void song_art_sections(Ui *ui, Box strip, const Level *level)
+{
     float per_ms = strip.w / (float)MAX(level->duration_ms, 1);
     LIST_EACH(section, &level->sections) {
         float left = (float)CLAMP(section->start_ms, 0, level->duration_ms) * per_ms;
         Box span = {strip.x + left, strip.y, MIN((float)section->end_ms * per_ms, strip.w) - left - 2, 2};
         TextStyle style = STYLE_CAPTION(song_art_role_colour(section->role));
-        const char *label = titles[section->role];
+        const char *label = song_art_role_title(section->role);
         shape_box(ui->canvas, span, style.colour);
         if (text_width(ui->writer, label, style) < span.w - 4)
             text_draw(ui->writer, (Point){span.x + 1, strip.y + 15}, label, style);
@@ -128,8 +133,8 @@ void song_art_profile(Screens *screens, Box box)
     Stroke edge = {1 + state.light, colour_blend(THEME_LINE, THEME_PINK, state.light),
                    .glow = 10 * state.light};
     shape_plate(ui->canvas, box, (Plate){.cut = THEME_PANEL_CUT, .left = THEME_PANEL, .edge = edge});
-    draw_bars(ui, plot, level, preview->playing ? preview->song_ms : 0);
-    draw_sections(ui, (Box){plot.x, box_bottom(plot) + 5, plot.w, LABEL_ROOM}, level);
+    song_art_bars(ui, plot, level, preview->playing ? preview->song_ms : 0);
+    song_art_sections(ui, (Box){plot.x, box_bottom(plot) + 5, plot.w, LABEL_ROOM}, level);
     if (!preview->playing) return;
     float x = plot.x + plot.w * unit_clamp((float)(preview->song_ms / level->duration_ms));
     shape_line(ui->canvas, (Point){x, plot.y - 4}, (Point){x, box_bottom(plot) + 6},

@@ -1,5 +1,7 @@
 #include "client/song/song_lists.h"
 
+#include "client/store/song_levels.h"
+
 struct SongLists {
     Hub *hub;
     PlayerStore *store;
@@ -26,6 +28,10 @@ static void handle(void *context, const Event *event)
     Error error;
     if (event->type == REQUEST_FAVOURITE &&
         !player_store_set_favourite(lists->store, &event->song, event->on, &error))
+        HUB_POST(lists->hub, NEWS_NOTICE, .error = error);
+    const GameView *game = hub_view(lists->hub);
+    if (event->type == NEWS_RUN_FINISHED && game->run.replay_id && game->song.ready &&
+        !song_levels_note(lists->store, game->song.ref.recording, game->song.level, &error))
         HUB_POST(lists->hub, NEWS_NOTICE, .error = error);
     if (event->type == REQUEST_FAVOURITE || event->type == NEWS_RUN_FINISHED ||
         event->type == REQUEST_CLOSE_SONG)

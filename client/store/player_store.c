@@ -1,6 +1,7 @@
 #include "client/store/player_store.h"
 
 #include "client/platform/storage.h"
+#include "client/store/song_levels.h"
 #include "client/store/statements.h"
 #include "common/base/files.h"
 #include "common/base/maths.h"
@@ -43,15 +44,32 @@ static const char *const migrations[] = {
     "CREATE TABLE stars (song TEXT NOT NULL, mode TEXT NOT NULL, difficulty TEXT NOT NULL,"
     "  tenths INTEGER NOT NULL, PRIMARY KEY (song, mode, difficulty)) WITHOUT ROWID;"
     "CREATE TABLE music_folders (path TEXT PRIMARY KEY);",
+
+    "CREATE TABLE memberships (server TEXT NOT NULL, given_token_hash TEXT NOT NULL, own_token TEXT NOT NULL,"
+    "  player_id INTEGER NOT NULL, name TEXT NOT NULL, PRIMARY KEY (server, given_token_hash));"
+    "CREATE TABLE seen_news (player TEXT PRIMARY KEY, cursor INTEGER NOT NULL);"
+    "CREATE TABLE server_songs (server TEXT NOT NULL, recording TEXT NOT NULL, track_id TEXT NOT NULL,"
+    "  PRIMARY KEY (server, recording));"
+    "CREATE TABLE outbox (id INTEGER PRIMARY KEY AUTOINCREMENT, player TEXT NOT NULL, track_id TEXT NOT NULL,"
+    "  title TEXT NOT NULL, replay TEXT NOT NULL);",
 };
 
 #define SELECT_SONGS                                                                                       \
     "SELECT iif(loaded, key, ''), track_id, title, artist, source, duration, favourite, played_at, path, " \
-    "folded, identified, file_hash FROM songs "
+    "folded, identified, file_hash, album, own, tempo, key FROM songs "
 #define LATEST_FIRST "ORDER BY (SELECT max(id) FROM runs WHERE recording = key) DESC "
 #define FIXES "tempo_fix, downbeat_shift, nudge_ms, detector, preset, world, meter"
 
-enum { COLUMN_PATH = 8, COLUMN_FOLDED, COLUMN_IDENTIFIED, COLUMN_FILE_HASH };
+enum {
+    COLUMN_PATH = 8,
+    COLUMN_FOLDED,
+    COLUMN_IDENTIFIED,
+    COLUMN_FILE_HASH,
+    COLUMN_ALBUM,
+    COLUMN_OWN,
+    COLUMN_TEMPO,
+    COLUMN_KEY
+};
 
 typedef struct {
     const SongRef *song;
@@ -101,6 +119,10 @@ static SongRef read_song(const Rows *rows)
     song.identified = rows_int(rows, COLUMN_IDENTIFIED);
     song.kept = has_kept_audio(song.file_hash) || files_exists(rows_text(rows, COLUMN_PATH));
     song.cached = song.kept;
+    text_copy(song.album, sizeof song.album, rows_text(rows, COLUMN_ALBUM));
+    song.is_own = rows_int(rows, COLUMN_OWN);
+    song.tempo_bpm = (float)rows_real(rows, COLUMN_TEMPO);
+    song_levels_read(rows->db, rows_text(rows, COLUMN_KEY), &song);
     return song;
 }
 
@@ -124,16 +146,18 @@ static bool put_song(PlayerStore *store, const SongRef *song, const char *path, 
     bool ok = DATABASE_RUN(
         store, err,
         "INSERT INTO songs (key, loaded, track_id, path, title, artist, folded, source, duration, identified,"
-        " file_hash) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11) ON CONFLICT DO UPDATE SET"
+        " file_hash, album, own, tempo) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)"
+        " ON CONFLICT DO UPDATE SET album = ?12, own = iif(?3 = '', own, ?13), tempo = iif(?14, ?14, tempo),"
         " track_id = iif(?3 = '', track_id, ?3), path = coalesce(?4, path), title = ?5,"
         " artist = ?6, folded = ?7, source = ?8, duration = ?9, identified = ?10,"
         " file_hash = iif(?11 = '', file_hash, ?11)",
         sql_text(key_of(song)), sql_int(song->recording[0] != '\0'), sql_text(song->id), sql_text(path),
         sql_text(song->title), sql_text(song->artist), sql_text(folded), sql_text(song->source),
-        sql_real(song->duration_s), sql_int(song->identified), sql_text(path ? "" : song->file_hash));
+        sql_real(song->duration_s), sql_int(song->identified), sql_text(path ? "" : song->file_hash),
+        sql_text(song->album), sql_int(song->is_own), sql_real(song->tempo_bpm));
     free(folded);
     free(names);
-    return ok;
+    return ok && song_levels_write(store, key_of(song), song, err);
 }
 
 /* From now on the id means this audio, and a favourite made under the id is this song's. */
@@ -222,6 +246,7 @@ void player_store_recall(PlayerStore *store, SongRef *song)
         song->cached |= known.kept;
         song->favourite = known.favourite;
         song->played_at_s = known.played_at_s;
+        song_levels_take(song, &known);
     }
     store_end_read(&rows);
 }

@@ -194,4 +194,4 @@ def test_a_dropped_file_plays_with_no_server_and_a_press_between_frames_counts(
     game.desktop.press("Right")
     game.key("Escape")
     assert game.stop() == 0
-    assert [line.lstrip("0123456789") for line in replay.read_text().splitlines()[3:]] == ["p1", "r1"]
+    assert [line.lstrip("0123456789") for line in replay.read_text().splitlines()[3:-4]] == ["p1", "r1"]

@@ -1,6 +1,7 @@
 """From launch to results, as a new player goes: no server set up, and only the keyboard."""
 
 import json
+import re
 import subprocess
 
 import pytest
@@ -43,7 +44,7 @@ def test_search_to_results(start_game, programs, short_song, home, tmp_path, mod
     assert saved_settings(home)[f"game.{mode}_taught"] == "true"
     level, end = json.JSONDecoder().raw_decode(text := replay.read_text().split("\n", 1)[1])
     assert level["mode"] == mode
-    assert "p" in text[end:], "the presses are in the replay"
+    assert re.search(r"\dp\d", text[end:]), "the presses are in the replay"
     result = replay_result(programs, replay)
     assert result["finished"]
     assert (

@@ -1,8 +1,7 @@
 /* folders.h: where this system keeps what the game needs. The caller frees each result. */
 #pragma once
 
-/* NULL when there is none. */
-char *folders_music(void);
+/* NULL when there are none. */
 char *folders_demo_songs(void);
 /* Beside the game, or else a bare name to look up on PATH. */
 char *folders_daemon_program(void);

@@ -35,7 +35,7 @@ static void add_library(TextList *arguments, char *folder)
     LIST_PUSH(arguments, folder);
 }
 
-static TextList make_arguments(const GameSettings *settings)
+static TextList make_arguments(const PrivateServerOpts *opts)
 {
     TextList arguments = {0};
     LIST_PUSH(&arguments, folders_daemon_program());
@@ -52,9 +52,8 @@ static TextList make_arguments(const GameSettings *settings)
                                  "--data"};
     for (size_t i = 0; i < COUNT_OF(fixed); i++) LIST_PUSH(&arguments, text_duplicate(fixed[i]));
     LIST_PUSH(&arguments, files_user_path(FOLDER_DATA, "private-server"));
-    add_library(&arguments,
-                settings->music_folder[0] ? files_expand_home(settings->music_folder) : folders_music());
-    add_library(&arguments, folders_demo_songs());
+    LIST_EACH(folder, opts->folders) add_library(&arguments, text_duplicate(*folder));
+    if (opts->with_demo_songs) add_library(&arguments, folders_demo_songs());
     LIST_PUSH(&arguments, NULL);
     return arguments;
 }
@@ -162,7 +161,7 @@ PrivateServer *private_server_start(Hub *hub, const PrivateServerOpts *opts)
     server->opts = *opts;
     server->output = (Lines){LINE_SIZE, keep_line, .context = server->address};
     server->errors = (Lines){LINE_SIZE, keep_line, .context = server->last_error};
-    server->arguments = make_arguments(&opts->settings->game);
+    server->arguments = make_arguments(opts);
     server->variables = make_variables(opts->settings);
     server->leave_fd = eventfd(0, EFD_CLOEXEC);
     hub_expect_call(hub); /* announce */

@@ -25,7 +25,12 @@ from .x11 import X11Desktop
 PATIENCE_S = 120
 ON_WAYLAND = os.environ.get("WINDOW_SYSTEM") == "wayland"
 CHEAP = {"video.quality": "low", "video.width": 480, "video.height": 270, "video.fps_limit": 15}
-SEASONED = {"game.calibration_offered": True, "game.tunnel_taught": True, "game.road_taught": True}
+SEASONED = {
+    "game.calibration_offered": True,
+    "game.tunnel_taught": True,
+    "game.road_taught": True,
+    "friends.ask_to_join": False,
+}
 
 
 @dataclass
