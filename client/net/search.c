@@ -2,6 +2,7 @@
 
 #include "client/net/api.h"
 #include "client/net/server_sources.h"
+#include "client/net/tracks.h"
 #include "common/base/clock.h"
 #include "common/base/maths.h"
 #include "common/base/text.h"
@@ -63,17 +64,9 @@ static void add_tracks(SongSearch *search, const json_t *tracks)
 {
     adopt_query(search);
     for (size_t i = 0; i < json_array_size(tracks); i++) {
-        const json_t *track = json_array_get(tracks, i);
-        SongRef song = {.duration_s = json_number_value(json_object_get(track, "duration")),
-                        .cached = json_is_true(json_object_get(track, "cached")),
-                        .listed = true};
-        text_copy(song.id, sizeof song.id, api_text(track, "id"));
-        text_copy(song.title, sizeof song.title, api_text(track, "title"));
-        text_copy(song.artist, sizeof song.artist, api_text(track, "artist"));
-        text_copy(song.source, sizeof song.source, api_text(track, "source"));
-        if (!song.id[0]) continue;
-        player_store_recall(search->store, &song);
-        add_hit(search, &song);
+        SongRef song;
+        if (track_read(json_array_get(tracks, i), search->store, server_link_is_own(search->link), &song))
+            add_hit(search, &song);
     }
 }
 
@@ -203,10 +196,7 @@ static void handle(void *context, const Event *event)
     } else if (event->type == NEWS_SERVER_SOURCES && search->awaits_sources) {
         ask_server(search);
     } else if (event->type == NEWS_SONG_LISTS) {
-        LIST_EACH(hit, &view->hits) {
-            if (hit->id[0] && !hit->identified) hit->recording[0] = '\0'; /* it may have been re-keyed */
-            player_store_recall(search->store, hit);
-        }
+        LIST_EACH(hit, &view->hits) track_recall(search->store, hit);
     } else {
         return;
     }
