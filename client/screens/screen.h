@@ -3,6 +3,7 @@
 
 #include "client/hub/hub.h"
 #include "client/screens/screens.h"
+#include "client/screens/thumb_menus.h"
 #include "client/ui/image.h"
 #include "client/ui/widgets.h"
 #include "common/base/maths.h"
@@ -39,6 +40,7 @@ struct Screens {
     Ui *ui;
     Stack *stack;
     Toast toast;
+    ThumbMenus thumbs;
     bool installing;    /* the player asked for the tools, and has not been told that they are ready */
     int64_t chosen_run; /* the past run that a dialog is asking about */
     int scene;          /* what was behind the screens in the last frame */

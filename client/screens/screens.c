@@ -25,7 +25,7 @@ static void finish_pass(Screens *screens)
 
 static void run_input(Screens *screens, const UiInput *input)
 {
-    ui_begin_input(screens->ui, input);
+    thumb_menus_begin_input(screens, input);
     stack_run_input(screens);
     finish_pass(screens);
 }
@@ -147,8 +147,10 @@ void screens_draw(Screens *screens, int width_px, int height_px, int64_t clock_u
         image_set(&screens->cover, &song->cover);
     }
     ui_begin_frame(screens->ui, width_px, height_px, (double)clock_us / US_PER_SECOND);
+    thumb_menus_begin_frame(screens);
     fade_scene_in(screens);
     stack_draw(screens);
+    thumb_menus_end_frame(screens);
     toast_draw(screens);
     finish_pass(screens);
     report_text_field(screens);

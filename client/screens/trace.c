@@ -29,7 +29,7 @@ void trace_layout(Screens *screens)
     const char *screen = stack_top(screens)->name;
     Box bounds = canvas_bounds(ui->canvas);
     char window[64];
-    FORMAT(window, "%g %g %g", bounds.w, bounds.h, canvas_scale(ui->canvas));
+    FORMAT(window, "%g %g %g %g", bounds.y, bounds.w, bounds.h, canvas_scale(ui->canvas));
     uint64_t layout = ui_id(window) + ui_id(screen) + ui->focus;
     for (int i = 0; i < ui->target_count; i++)
         layout = fingerprint(&ui->targets[i].box, sizeof(Box), layout + ui_id(ui->targets[i].name));

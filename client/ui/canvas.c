@@ -107,6 +107,12 @@ void canvas_begin(Canvas *canvas, int width_px, int height_px)
     glActiveTexture(GL_TEXTURE0);
 }
 
+void canvas_magnify(Canvas *canvas, Point corner, float width)
+{
+    canvas->scale = (float)canvas->width_px / width;
+    canvas->origin_px = (Point){-roundf(corner.x * canvas->scale), -roundf(corner.y * canvas->scale)};
+}
+
 static void batch_draw(Canvas *canvas, Batch *batch)
 {
     if (batch->count == 0) return;

@@ -32,6 +32,8 @@ Canvas *canvas_new(Error *err);
 void canvas_free(Canvas *canvas); /* accepts NULL */
 
 void canvas_begin(Canvas *canvas, int width_px, int height_px);
+/* Until the next canvas_begin, the framebuffer shows only this wide a part of the stage, from that corner. */
+void canvas_magnify(Canvas *canvas, Point corner, float width);
 /* Draws what is batched; whatever comes next lies above it. */
 void canvas_flush(Canvas *canvas);
 /* Flushes, and ignores all drawing until the next canvas_begin. */
