@@ -49,8 +49,9 @@ struct Screens {
     int cover_serial;
     uint64_t traced_layout, reported_field;
     struct {
-        int tab;           /* of the song screen's records */
-        bool may_ask_name; /* nothing has been pressed since the first screen came up */
+        int tab;      /* of the song screen's records */
+        bool is_busy; /* the player has begun something on the first screen, so no question comes up */
+        UiId traced_place;
     } friends;
     int finger;     /* the one that points */
     bool key_taken; /* by a screen itself: until it is let go, it means nothing to the widgets */
