@@ -3,13 +3,13 @@
 
 #include <unistd.h>
 
+#include "common/audio/album_folder.h"
 #include "common/audio/folder_walk.h"
 #include "common/base/files.h"
 #include "common/base/text.h"
 #include "server/folder/folder.h"
 #include "server/folder/games.h"
 #include "server/library/file_table.h"
-#include "server/library/path_names.h"
 #include "server/library/tag_reader.h"
 #include "server/ranking/index.h"
 #include "server/track/sink.h"
@@ -213,7 +213,7 @@ static bool copy_cover(const char *song_path, const Sink *to, const Cancel *canc
 {
     Error cause;
     bool ok = tag_reader_copy_cover(song_path, to, cancel, &cause);
-    char *beside = !ok && cause.code == ERROR_NOT_FOUND ? path_names_find_cover(song_path) : NULL;
+    char *beside = !ok && cause.code == ERROR_NOT_FOUND ? album_folder_find_cover(song_path) : NULL;
     int fd = beside ? library_open_to_read(beside) : -1;
     if (fd >= 0) {
         ok = sink_copy_from(to, fd, cancel, &cause);

@@ -2,37 +2,9 @@
 
 #include <ctype.h>
 #include <dirent.h>
-#include <limits.h>
 
+#include "common/audio/album_folder.h"
 #include "common/base/text.h"
-
-enum { MOST_DISCS = 999 };
-
-static char *folder_of(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return text_format("%.*s", slash ? (int)(slash - path) : 0, path);
-}
-
-typedef struct {
-    int number;       /* 0 when the name has none */
-    size_t name_size; /* of what comes before it, which is then the album's name */
-} DiscMark;
-
-/* "CD2", "Disc 2 - Live" or "Tides (Disc 2)". */
-static DiscMark find_disc_mark(const char *folder)
-{
-    for (const char *at = folder; *at; at++) {
-        size_t word = strncasecmp(at, "cd", 2) == 0 ? 2 : 0;
-        if (strncasecmp(at, "disc", 4) == 0 || strncasecmp(at, "disk", 4) == 0) word = 4;
-        if (!word || (at > folder && isalnum((unsigned char)at[-1]))) continue;
-        long number = strtol(at + word + strspn(at + word, " ._-#"), NULL, 10);
-        if (number <= 0 || number > MOST_DISCS) continue;
-        while (at > folder && strchr(" ._-,([", at[-1])) at--;
-        return (DiscMark){(int)number, (size_t)(at - folder)};
-    }
-    return (DiscMark){0, strlen(folder)};
-}
 
 static int is_first_track(const struct dirent *entry)
 {
@@ -44,7 +16,7 @@ static int is_first_track(const struct dirent *entry)
  */
 static bool has_numbered_neighbours(const char *path)
 {
-    char *folder = folder_of(path);
+    char *folder = text_format("%.*s", (int)(strrchr(path, '/') - path), path);
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, is_first_track, NULL);
     for (int i = 0; i < count; i++) free(entries[i]);
@@ -62,7 +34,7 @@ static Track names_in_path(const char *path, const char *relative_path)
 
     TextList parts = text_split(relative_path, "/");
     size_t folders = parts.count - (parts.count > 0);
-    DiscMark disc = folders > 0 ? find_disc_mark(parts.items[folders - 1]) : (DiscMark){0};
+    DiscMark disc = folders > 0 ? album_folder_disc_mark(parts.items[folders - 1]) : (DiscMark){0};
     if (disc.number) {
         named.disc_number = disc.number;
         parts.items[folders - 1][disc.name_size] = '\0';
@@ -101,43 +73,4 @@ void path_names_complete(Track *track, const char *path, const char *relative_pa
     if (!*track->album) track_set_text(track->album, named.album);
     if (!track->disc_number) track->disc_number = named.disc_number;
     if (!track->track_number) track->track_number = named.track_number;
-}
-
-/* Lower is better, and INT_MAX is no cover. */
-static int cover_rank(const char *name)
-{
-    const char *dot = strrchr(name, '.');
-    if (!dot || text_choice_index("jpg|jpeg|png|webp", dot + 1) < 0) return INT_MAX;
-    char *stem = text_format("%.*s", (int)(dot - name), name);
-    int rank = text_choice_index("cover|folder|front|front cover|album|albumart|artwork", stem);
-    free(stem);
-    return rank < 0 ? INT_MAX : rank;
-}
-
-static char *cover_in(const char *folder)
-{
-    char *cover = NULL;
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, NULL, alphasort), best_rank = INT_MAX;
-    for (int i = 0; i < count; i++) {
-        int rank = cover_rank(entries[i]->d_name);
-        if (rank < best_rank) {
-            best_rank = rank;
-            free(cover);
-            cover = text_format("%s/%s", folder, entries[i]->d_name);
-        }
-        free(entries[i]);
-    }
-    free((void *)entries);
-    return cover;
-}
-
-char *path_names_find_cover(const char *song_path)
-{
-    char *folder = folder_of(song_path), *above = folder_of(folder), *cover = cover_in(folder);
-    DiscMark disc = find_disc_mark(folder + strlen(above) + (*folder != '\0'));
-    if (!cover && disc.number && disc.name_size == 0) cover = cover_in(above);
-    free(above);
-    free(folder);
-    return cover;
 }

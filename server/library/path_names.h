@@ -6,7 +6,3 @@
 /* Fills what the tags left empty. A file with a title is left as it is, apart from the path
  * that searches look in. `relative_path` is the end of `path`, below the music folder. */
 void path_names_complete(Track *track, const char *path, const char *relative_path);
-
-/* The album's picture beside the song or beside its disc's folder, such as "Cover.PNG", or NULL. The caller
- * frees it. */
-char *path_names_find_cover(const char *song_path);
