@@ -85,19 +85,23 @@ static bool answer_from_work(const Call *call, const TimelineQuery *query, const
     return replied;
 }
 
-static bool answer(const Call *call, Error *err)
+bool reply_with_timeline(const Call *call, const TimelineQuery *query, Error *err)
 {
-    TimelineQuery query;
-    if (!timeline_query_read(call, &query, err)) return false;
     char name[2 * HASH_HEX_SIZE];
-    snprintf(name, sizeof name, "%s.%s", query.variant.name, query.format->name);
+    snprintf(name, sizeof name, "%s.%s", query->variant.name, query->format->name);
     Content *content = reply_cache_find(call->api->replies, call->track_id, name);
-    if (!content) return answer_from_work(call, &query, name, err);
+    if (!content) return answer_from_work(call, query, name, err);
     /* The store never sees these requests, and would otherwise evict the most wanted songs first. */
     store_note_use(call->api->store, call->track_id);
     reply_content(call->request, content);
     content_release(content);
     return true;
+}
+
+static bool answer(const Call *call, Error *err)
+{
+    TimelineQuery query;
+    return timeline_query_read(call, &query, err) && reply_with_timeline(call, &query, err);
 }
 
 bool route_timeline(const Call *call, Error *err)

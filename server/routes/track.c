@@ -1,20 +1,27 @@
 /* GET and DELETE /v1/tracks/{id}. */
 #include "server/routes/routes.h"
 
-static bool describe_remote(const Call *call, Track *out, Error *err)
+static bool describe_remote(const Call *call, const char *id, Track *out, Error *err)
 {
-    if (sources_describe(call->api->sources, call->track_id, out, &call->api->stopping, err)) return true;
+    if (sources_describe(call->api->sources, id, out, &call->api->stopping, err)) return true;
     jobs_blame_source(err);
     return false;
+}
+
+bool call_describe(const Call *call, const char *id, StoredTrack *out, bool *is_stored, Error *err)
+{
+    *is_stored = store_find(call->api->store, id, out, err);
+    if (!*is_stored && (err->code != ERROR_NOT_FOUND || !describe_remote(call, id, &out->track, err)))
+        return false;
+    out->track.cached &= *is_stored;
+    return true;
 }
 
 bool route_track(const Call *call, Error *err)
 {
     StoredTrack stored;
-    bool is_stored = store_find(call->api->store, call->track_id, &stored, err);
-    if (!is_stored && (err->code != ERROR_NOT_FOUND || !describe_remote(call, &stored.track, err)))
-        return false;
-    stored.track.cached &= is_stored;
+    bool is_stored = false;
+    if (!call_describe(call, call->track_id, &stored, &is_stored, err)) return false;
     reply_json(call->request, 200,
                json_from_track_state(call->api, &stored.track, is_stored ? &stored : NULL));
     return true;
@@ -26,7 +33,8 @@ static bool delete_any(const Call *call, Error *err)
     bool was_in_work = jobs_cancel(call->api->jobs, call->track_id);
     if (store_forget(call->api->store, call->track_id, err)) return true;
     /* A track that exists and was never fetched has nothing to delete, which is no failure. */
-    return err->code == ERROR_NOT_FOUND && (was_in_work || describe_remote(call, &track, err));
+    return err->code == ERROR_NOT_FOUND &&
+           (was_in_work || describe_remote(call, call->track_id, &track, err));
 }
 
 static bool delete_own_upload(const Call *call, Error *err)

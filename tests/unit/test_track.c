@@ -1,3 +1,4 @@
+#include "common/audio/album_folder.h"
 #include "common/base/maths.h"
 #include "common/base/text.h"
 #include "server/library/path_names.h"
@@ -124,9 +125,9 @@ static void a_disc_has_its_albums_cover_and_an_album_not_its_artists(void **stat
     const char *files[] = {"Ada/folder.jpg", "Ada/Tides/back.jpg", "Ada/Tides/FOLDER.JPEG",
                            "Ada/Tides/Cover.PNG", "Ada/Tides/CD2/front.webp"};
     for (size_t i = 0; i < COUNT_OF(files); i++) write_text_file(files[i], "");
-    assert_new_text(path_names_find_cover("Ada/Tides/CD1/a.mp3"), "Ada/Tides/Cover.PNG");
-    assert_new_text(path_names_find_cover("Ada/Tides/CD2/a.mp3"), "Ada/Tides/CD2/front.webp");
-    assert_null(path_names_find_cover("Ada/Other/a.mp3"));
+    assert_new_text(album_folder_find_cover("Ada/Tides/CD1/a.mp3"), "Ada/Tides/Cover.PNG");
+    assert_new_text(album_folder_find_cover("Ada/Tides/CD2/a.mp3"), "Ada/Tides/CD2/front.webp");
+    assert_null(album_folder_find_cover("Ada/Other/a.mp3"));
 }
 
 int main(void)
