@@ -36,13 +36,14 @@ Filterbank frame_builder_power_bank(Pool *pool, const AnalysisTuning *tuning)
     return bank;
 }
 
-static float mean(const float *values, int count)
+static inline float mean(const float *values, int count)
 {
     Vec sums = {0};
     int i = 0;
     for (; i + VEC_LANES <= count; i += VEC_LANES) sums += vec_load(values + i);
-    for (; i < count; i++) sums[0] += values[i];
-    return vec_sum(sums) / (float)count;
+    float rest = 0;
+    for (; i < count; i++) rest += values[i];
+    return (vec_sum(sums) + rest) / (float)count;
 }
 
 /* Roots, unlike logarithms, need no idea of how loud the song is, and still rank a loud hit above a faint
@@ -74,9 +75,13 @@ static void add_to_slice(FrameBuilder *builder, const float *roots, const float 
     for (Band band = 0; band < BAND_COUNT; band++)
         slice->power[band] += powers[band] * (1.0F / (SPECTROGRAM_POWER_GAIN * FRAMES_PER_SLICE));
     Timbre fine;
-    for (long band = 0; band < TIMBRE_BANDS; band++) {
-        fine.bands[band] = mean(roots + band * MELS_PER_TIMBRE_BAND, MELS_PER_TIMBRE_BAND);
-        slice->timbre[band] += fine.bands[band] * (1.0F / FRAMES_PER_SLICE);
+    _Static_assert(MELS_PER_TIMBRE_BAND == VEC_LANES, "each timbre band is the sum of one vector");
+    for (long band = 0; band < TIMBRE_BANDS; band += VEC_LANES) {
+        Vec groups[VEC_LANES];
+        memcpy(groups, roots + band * MELS_PER_TIMBRE_BAND, sizeof groups);
+        Vec means = vec_sum_each(groups) * (1.0F / MELS_PER_TIMBRE_BAND);
+        vec_store(fine.bands + band, means);
+        vec_store(slice->timbre + band, vec_load(slice->timbre + band) + means * (1.0F / FRAMES_PER_SLICE));
     }
     if (builder->want_detail) POOL_PUSH(features->pool, &features->fine_timbres, fine);
 }

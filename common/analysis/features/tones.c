@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "common/analysis/simd/vector.h"
 #include "common/base/maths.h"
 
 enum {
@@ -38,62 +39,114 @@ Filterbank tone_builder_bank(Pool *pool)
     return bank;
 }
 
+_Static_assert(SEMITONES % VEC_LANES == 0, "they are taken a vector at a time");
+
+/* What one row holds at each semitone. Each is 0 where there is none. */
+typedef struct {
+    float crests[SEMITONES];  /* magnitudes that are near a peak: less strict, for vibrato and odd tuning */
+    float heights[SEMITONES]; /* of the peaks, above their valleys */
+    float tones[SEMITONES];   /* the crests that stand well above their valleys */
+} Peaks;
+
 /* The level that the spectrum falls to on both sides: what noise and drums put under a tone. */
-static float valley(const float *row, int semitone)
+static Vec valley(const float *at)
 {
-    float below = row[semitone], above = row[semitone];
+    Vec below = vec_load(at), above = below;
+#pragma GCC unroll 4
     for (int step = 1; step <= VALLEY_REACH; step++) {
-        below = MIN(below, row[MAX(semitone - step, 0)]);
-        above = MIN(above, row[MIN(semitone + step, SEMITONES - 1)]);
+        below = vec_min(below, vec_load(at - step));
+        above = vec_min(above, vec_load(at + step));
     }
-    return MAX(below, above);
+    return vec_max(below, above);
 }
 
-static void end_run(ToneBuilder *builder, int semitone)
+static Vec only_where(VecInt mask, Vec values)
 {
-    ToneRun run = builder->runs[semitone];
-    builder->runs[semitone] = (ToneRun){0};
-    float slices = (float)run.slices;
-    if (run.slices < builder->shortest_slices || run.prominence_sum < 0.6F * slices) return;
+    return (Vec)(mask & (VecInt)values);
+}
+
+static void find_peaks(const float *row, Peaks *peaks)
+{
+    /* Beside an infinite neighbour, the semitones at the ends are never peaks. */
+    float padded[SEMITONES + 2 * VALLEY_REACH];
+    for (int i = 0; i < VALLEY_REACH; i++) padded[i] = padded[VALLEY_REACH + SEMITONES + i] = INFINITY;
+    memcpy(padded + VALLEY_REACH, row, SEMITONES * sizeof *row);
+    for (int i = 0; i < SEMITONES; i += VEC_LANES) {
+        const float *at = padded + VALLEY_REACH + i;
+        Vec magnitude = vec_load(at), neighbour = vec_max(vec_load(at - 1), vec_load(at + 1)),
+            ground = valley(at);
+        Vec crest = only_where(magnitude >= 0.7F * neighbour, magnitude);
+        vec_store(peaks->crests + i, crest);
+        vec_store(peaks->heights + i, only_where(magnitude >= neighbour, magnitude - ground));
+        vec_store(peaks->tones + i, only_where((crest > 2 * ground) & (crest * crest > SILENT_POWER), crest));
+    }
+}
+
+/* Keeps the runs that end here, from that semitone on, if they were long and prominent enough. */
+static void keep_runs(ToneBuilder *builder, int first, VecInt ending)
+{
+    const ToneRuns *runs = &builder->runs;
+    Vec slices = vec_load(runs->slices + first), prominences = vec_load(runs->prominence_sum + first);
+    VecInt kept = ending & (slices >= (float)builder->shortest_slices) & (prominences >= 0.6F * slices);
+    if (vec_sum(only_where(kept, slices)) == 0) return;
     int end = (int)builder->features->chromas.count;
-    POOL_PUSH(builder->features->pool, &builder->features->held_tones,
-              (HeldTone){.start = end - run.slices,
-                         .end = end,
-                         .band = builder->bands[semitone],
-                         .prominence = run.prominence_sum / slices,
-                         .magnitude = run.magnitude_sum / slices});
+    for (int lane = 0; lane < VEC_LANES; lane++)
+        if (kept[lane])
+            POOL_PUSH(builder->features->pool, &builder->features->held_tones,
+                      (HeldTone){.start = end - (int)slices[lane],
+                                 .end = end,
+                                 .band = builder->bands[first + lane],
+                                 .prominence = prominences[lane] / slices[lane],
+                                 .magnitude = runs->magnitude_sum[first + lane] / slices[lane]});
 }
 
-static void follow_run(ToneBuilder *builder, int semitone, float magnitude, float prominence)
+static void follow_runs(ToneBuilder *builder, int first, Vec magnitude, Vec prominence)
 {
-    ToneRun *run = &builder->runs[semitone];
-    bool faded = magnitude < 0.3F * run->highest;
-    bool struck_again = run->slices > SWELL_SLICES && magnitude > 1.7F * run->lowest_since;
-    if (run->slices > 0 && (faded || struck_again)) end_run(builder, semitone);
-    if (magnitude == 0) return;
-    bool swelling = ++run->slices <= SWELL_SLICES || magnitude > run->highest;
-    run->lowest_since = swelling ? magnitude : MIN(run->lowest_since, magnitude);
-    run->highest = MAX(run->highest, magnitude);
-    run->magnitude_sum += magnitude;
-    run->prominence_sum += prominence;
+    ToneRuns *runs = &builder->runs;
+    Vec slices = vec_load(runs->slices + first), highest = vec_load(runs->highest + first);
+    Vec lowest_since = vec_load(runs->lowest_since + first);
+    VecInt faded = magnitude < 0.3F * highest;
+    VecInt struck_again = (slices > (float)SWELL_SLICES) & (magnitude > 1.7F * lowest_since);
+    keep_runs(builder, first, faded | struck_again);
+
+    VecInt goes_on = ~(faded | struck_again);
+    slices = only_where(goes_on, slices) + only_where(magnitude > 0, vec_splat(1));
+    highest = only_where(goes_on, highest);
+    VecInt swelling = (slices <= (float)SWELL_SLICES) | (magnitude > highest);
+    vec_store(runs->slices + first, slices);
+    vec_store(runs->lowest_since + first, vec_select(swelling, magnitude, vec_min(lowest_since, magnitude)));
+    vec_store(runs->highest + first, vec_max(highest, magnitude));
+    vec_store(runs->magnitude_sum + first,
+              only_where(goes_on, vec_load(runs->magnitude_sum + first)) + magnitude);
+    vec_store(runs->prominence_sum + first,
+              only_where(goes_on, vec_load(runs->prominence_sum + first)) + prominence);
+}
+
+static void follow_tones(ToneBuilder *builder, const Peaks *peaks)
+{
+    float strongest[SEMITONES]; /* in that semitone's band */
+    for (int first = 0, end = 0; first < SEMITONES; first = end) {
+        float highest = SILENT_POWER;
+        for (; end < SEMITONES && builder->bands[end] == builder->bands[first]; end++)
+            highest = MAX(highest, peaks->crests[end]);
+        for (int i = first; i < end; i++) strongest[i] = highest;
+    }
+    for (int i = 0; i < SEMITONES; i += VEC_LANES) {
+        Vec tones = vec_load(peaks->tones + i);
+        follow_runs(builder, i, tones, tones / vec_load(strongest + i));
+    }
 }
 
 static void push_row(ToneBuilder *builder, const float *row)
 {
+    Peaks peaks;
+    find_peaks(row, &peaks);
+    follow_tones(builder, &peaks);
     Chroma chroma = {0};
-    float tones[SEMITONES] = {0}, strongest[BAND_COUNT] = {SILENT_POWER, SILENT_POWER, SILENT_POWER};
-    for (int semitone = 1; semitone < SEMITONES - 1; semitone++) {
-        float magnitude = row[semitone], neighbour = MAX(row[semitone - 1], row[semitone + 1]);
-        if (magnitude < 0.7F * neighbour) continue; /* less strict than a peak, for vibrato and odd tuning */
-        float ground = valley(row, semitone);
-        float *classes = semitone < TREBLE_SEMITONE ? chroma.bass : chroma.treble;
-        if (magnitude >= neighbour && semitone < CHROMA_END_SEMITONE)
-            classes[semitone % PITCH_CLASSES] += magnitude - ground;
-        if (magnitude > 2 * ground && magnitude * magnitude > SILENT_POWER) tones[semitone] = magnitude;
-        strongest[builder->bands[semitone]] = MAX(strongest[builder->bands[semitone]], magnitude);
-    }
-    for (int semitone = 0; semitone < SEMITONES; semitone++)
-        follow_run(builder, semitone, tones[semitone], tones[semitone] / strongest[builder->bands[semitone]]);
+#pragma GCC unroll 76
+    for (int semitone = 0; semitone < CHROMA_END_SEMITONE; semitone++)
+        (semitone < TREBLE_SEMITONE ? chroma.bass : chroma.treble)[semitone % PITCH_CLASSES] +=
+            peaks.heights[semitone];
     POOL_PUSH(builder->features->pool, &builder->features->chromas, chroma);
 }
 
@@ -104,5 +157,5 @@ void tone_builder_push(ToneBuilder *builder, SpectrumRows rows)
 
 void tone_builder_finish(ToneBuilder *builder)
 {
-    for (int semitone = 0; semitone < SEMITONES; semitone++) end_run(builder, semitone);
+    for (int i = 0; i < SEMITONES; i += VEC_LANES) keep_runs(builder, i, ~(VecInt){0});
 }

@@ -8,16 +8,17 @@
 
 enum { TONE_FFT_SIZE = 4096, TONE_HOP = ANALYSIS_RATE_HZ / SLICE_RATE_HZ, SEMITONES = 88 };
 
+/* The tone that each semitone holds. All are 0 while it is not sounding. */
 typedef struct {
-    int slices; /* 0 while the semitone is not sounding */
-    float highest, lowest_since, magnitude_sum, prominence_sum;
-} ToneRun;
+    float slices[SEMITONES], highest[SEMITONES], lowest_since[SEMITONES];
+    float magnitude_sum[SEMITONES], prominence_sum[SEMITONES];
+} ToneRuns;
 
 typedef struct {
     Features *features;
     int shortest_slices;
     Band bands[SEMITONES];
-    ToneRun runs[SEMITONES];
+    ToneRuns runs;
 } ToneBuilder;
 
 ToneBuilder tone_builder_make(const AnalysisTuning *tuning, Features *features);

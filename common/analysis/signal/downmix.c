@@ -1,12 +1,11 @@
 #include "common/analysis/signal/downmix.h"
 
-#include <string.h>
-
 #include "common/analysis/simd/vector.h"
 #include "common/base/maths.h"
 
 /* Statistics come from one frame in this many; a prime keeps clear of the music's periods. */
 enum { SURVEY_STRIDE = 31 };
+enum { RUN_FRAMES = 1024 }; /* so few that the survey finds them in the nearest cache */
 static const float phase_memory_s = 2, negligible = 1e-14F;
 static const float loudest_sample = 64; /* a value beyond this, or one that is not a number, is damage */
 
@@ -20,15 +19,49 @@ static float gain_of(const Downmix *downmix, int channel)
     return downmix->channels == 1 ? 1 : downmix->phases[channel].inverted ? -0.5F : 0.5F;
 }
 
-static void add_channel(const float *samples, size_t stride, float gain, size_t frames, float *mono)
+static Vec load_sound(const float *samples, size_t stride)
 {
-    size_t i = 0;
-    for (; stride == 1 && i + VEC_LANES <= frames; i += VEC_LANES) {
-        Vec some = vec_load(samples + i);
-        VecInt sound = (some < loudest_sample) & (some > -loudest_sample);
-        vec_store(mono + i, vec_load(mono + i) + (Vec)((VecInt)some & sound) * gain);
+    Vec some = {0};
+    if (stride == 1)
+        some = vec_load(samples);
+    else
+#pragma GCC unroll 16
+        for (int lane = 0; lane < VEC_LANES; lane++) some[lane] = samples[lane * stride];
+    Vec size = (Vec)((VecInt)some & INT32_MAX);
+    return (Vec)((VecInt)some & (size < loudest_sample));
+}
+
+/* Inlined, so that mono and stereo get loops of their own. */
+__attribute__((always_inline)) static inline void mix_with(const Downmix *downmix, const Channels *channels,
+                                                           int count, size_t stride, size_t frame, size_t end,
+                                                           float *mono)
+{
+    const float *first[TACTUS_MAX_CHANNELS];
+    float gains[TACTUS_MAX_CHANNELS];
+    for (int c = 0; c < count; c++) {
+        first[c] = channels->first[c];
+        gains[c] = gain_of(downmix, c);
     }
-    for (; i < frames; i++) mono[i] += without_damage(samples[i * stride]) * gain;
+    for (; frame + VEC_LANES <= end; frame += VEC_LANES) {
+        Vec sum = {0};
+#pragma GCC unroll 2
+        for (int c = 0; c < count; c++) sum += load_sound(first[c] + frame * stride, stride) * gains[c];
+        vec_store(mono + frame, sum);
+    }
+    for (; frame < end; frame++) {
+        mono[frame] = 0;
+        for (int c = 0; c < count; c++) mono[frame] += without_damage(first[c][frame * stride]) * gains[c];
+    }
+}
+
+static void mix(const Downmix *downmix, const Channels *channels, size_t first, size_t end, float *mono)
+{
+    if (downmix->channels == 1)
+        mix_with(downmix, channels, 1, 1, first, end, mono);
+    else if (downmix->channels == 2 && channels->stride == 1)
+        mix_with(downmix, channels, 2, 1, first, end, mono);
+    else
+        mix_with(downmix, channels, downmix->channels, channels->stride, first, end, mono);
 }
 
 /* Adds one frame to the statistics. */
@@ -54,28 +87,30 @@ static bool should_turn(const ChannelPhase *phase)
     return !phase->inverted && phase->with_others * phase->with_others > 0.64F * phase->own * phase->others;
 }
 
-static void mix(const Downmix *downmix, const Channels *channels, size_t first, size_t end, float *mono)
+/* Whether any channel turned over. */
+static bool turn_opposing(Downmix *downmix)
 {
-    for (int c = 0; c < downmix->channels; c++)
-        add_channel(channels->first[c] + first * channels->stride, channels->stride, gain_of(downmix, c),
-                    end - first, mono + first);
+    bool turned = false;
+    for (int c = 1; c < downmix->channels; c++) {
+        if (!should_turn(&downmix->phases[c])) continue;
+        downmix->phases[c].inverted = !downmix->phases[c].inverted;
+        turned = true;
+    }
+    return turned;
 }
 
 void downmix_block(Downmix *downmix, const Channels *channels, size_t frames, float *mono)
 {
-    memset(mono, 0, frames * sizeof *mono);
     float kept = expf(-SURVEY_STRIDE / ((float)downmix->rate_hz * phase_memory_s));
-    size_t mixed = 0, frame = downmix->next_surveyed;
-    for (; frame < frames; frame += SURVEY_STRIDE) {
-        survey(downmix, channels, frame, kept);
-        for (int c = 1; c < downmix->channels; c++) {
-            if (!should_turn(&downmix->phases[c])) continue;
-            mix(downmix, channels, mixed, frame, mono);
-            mixed = frame;
-            downmix->phases[c].inverted = !downmix->phases[c].inverted;
+    size_t frame = downmix->channels > 1 ? downmix->next_surveyed : frames;
+    for (size_t first = 0; first < frames; first += RUN_FRAMES) {
+        size_t end = MIN(first + RUN_FRAMES, frames);
+        mix(downmix, channels, first, end, mono);
+        for (; frame < end; frame += SURVEY_STRIDE) {
+            survey(downmix, channels, frame, kept);
+            if (turn_opposing(downmix)) mix(downmix, channels, frame, end, mono);
         }
     }
-    mix(downmix, channels, mixed, frames, mono);
     downmix->next_surveyed = frame - frames;
 }
 

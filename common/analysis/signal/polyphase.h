@@ -1,25 +1,27 @@
-/* polyphase.h: the inner loop of the resampler. */
+/* polyphase.h: the inner loops of the resampler. */
 #pragma once
 
-#include <stddef.h>
+#include <stdint.h>
 
 #include "common/analysis/simd/simd.h"
 
-enum { POLYPHASE_SCALE_BITS = 16 };
+enum { POLYPHASE_USUAL_TAPS = 32, POLYPHASE_BATCH = 2048 };
 
-/* Positions in the input are a whole sample and a fraction, counted in `parts`. */
+/* Positions in the input count samples, with 32 bits of fraction. */
 typedef struct {
-    int parts, step_samples, step_parts; /* each output lies one step after the last */
-    int taps;                            /* a multiple of SIMD_MAX_LANES */
-    int phase_scale;                     /* fraction * this >> POLYPHASE_SCALE_BITS picks the filter */
-    float *filters;                      /* a row of taps for each phase */
-    size_t sample;                       /* of the next output's first tap */
-    int fraction;
+    uint64_t step;  /* from each output to the next */
+    int taps;       /* a multiple of SIMD_MAX_LANES */
+    int phases;     /* into which the fraction is divided */
+    float *filters; /* a row of taps for each phase */
 } Polyphase;
 
+/* Each writes POLYPHASE_BATCH outputs. */
 typedef struct {
-    /* Writes `count` outputs, a multiple of SIMD_MAX_LANES, and moves the position on. */
-    void (*filter)(Polyphase *state, const float *input, float *output, size_t count);
+    /* `position` is that of the first output's first tap. */
+    void (*filter)(const Polyphase *design, uint64_t position, const float *input, float *output);
+    /* The same for a step of exactly 2 and the usual taps. That filter is symmetric, and every second tap but
+     * the middle one is zero. */
+    void (*halve)(const float *filter, const float *input, float *output);
 } PolyphaseKernel;
 
 SIMD_DECLARE(PolyphaseKernel, polyphase_kernel);

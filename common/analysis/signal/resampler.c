@@ -10,16 +10,16 @@
 enum {
     FILTER_SPAN = 14, /* in output samples; short, since nothing above 10 kHz is looked at */
     MOST_PHASES = 512,
-    BATCH = 2048, /* outputs */
+    BATCH = POLYPHASE_BATCH,
 };
 
 struct Resampler {
+    float output[BATCH];
     Polyphase polyphase;
     const PolyphaseKernel *kernel;
     int from_rate_hz;
     int64_t taken, made;
     Gather input; /* when full, it is sure to give a whole batch */
-    float output[BATCH];
     SampleSink *sink;
     void *context;
 };
@@ -41,16 +41,20 @@ static int common_divisor(int a, int b)
     return b == 0 ? a : common_divisor(b, a % b);
 }
 
+/* From parts of a sample, of which ANALYSIS_RATE_HZ make one. Rounded up, so that a position which lies
+ * exactly on a phase is not given the one before. */
+static uint64_t in_samples(int64_t parts)
+{
+    return ((uint64_t)parts << 32) / ANALYSIS_RATE_HZ + 1;
+}
+
 static Polyphase design(Pool *pool, int from_rate_hz)
 {
-    int common = common_divisor(from_rate_hz, ANALYSIS_RATE_HZ), parts = ANALYSIS_RATE_HZ / common;
-    int phases = MIN(parts, MOST_PHASES);
+    int phases = MIN(ANALYSIS_RATE_HZ / common_divisor(from_rate_hz, ANALYSIS_RATE_HZ), MOST_PHASES);
     double cutoff = fmin(1, (double)ANALYSIS_RATE_HZ / from_rate_hz);
-    Polyphase polyphase = {.parts = parts,
-                           .step_samples = from_rate_hz / common / parts,
-                           .step_parts = from_rate_hz / common % parts,
+    Polyphase polyphase = {.step = in_samples(from_rate_hz),
                            .taps = (int)ceil(FILTER_SPAN / cutoff / SIMD_MAX_LANES) * SIMD_MAX_LANES,
-                           .phase_scale = (phases << POLYPHASE_SCALE_BITS) / parts};
+                           .phases = phases};
     polyphase.filters = pool_alloc(pool, (size_t)phases * polyphase.taps, sizeof(float));
     for (long phase = 0; phase < phases; phase++)
         design_filter(polyphase.filters + phase * polyphase.taps, polyphase.taps, (double)phase / phases,
@@ -72,17 +76,25 @@ Resampler *resampler_new(Pool *pool, int from_rate_hz, SampleSink *sink, void *c
     return self;
 }
 
+/* Each batch starts from its exact position, so rounding does not build up. */
 static void emit(Resampler *self, size_t count)
 {
-    self->kernel->filter(&self->polyphase, self->input.values, self->output, BATCH);
+    int64_t parts = self->made * self->from_rate_hz % ANALYSIS_RATE_HZ;
+    if (self->from_rate_hz == 2 * ANALYSIS_RATE_HZ)
+        self->kernel->halve(self->polyphase.filters, self->input.values, self->output);
+    else
+        self->kernel->filter(&self->polyphase, in_samples(parts), self->input.values, self->output);
     self->sink(self->context, self->output, count);
     self->made += (int64_t)count;
-    gather_drop(&self->input, self->polyphase.sample);
-    self->polyphase.sample = 0;
+    gather_drop(&self->input, (size_t)((parts + (int64_t)BATCH * self->from_rate_hz) / ANALYSIS_RATE_HZ));
 }
 
 void resampler_push(Resampler *resampler, const float *samples, size_t count)
 {
+    if (resampler->from_rate_hz == ANALYSIS_RATE_HZ) {
+        resampler->sink(resampler->context, samples, count);
+        return;
+    }
     resampler->taken += (int64_t)count;
     while (gather_take(&resampler->input, &samples, &count)) emit(resampler, BATCH);
 }

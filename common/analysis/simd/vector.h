@@ -17,6 +17,8 @@
 
 #ifdef __SSE2__
 #include <immintrin.h>
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
 #endif
 
 #define SIMD_JOIN_WORDS(name, build) name##_##build
@@ -65,8 +67,27 @@ static inline Vec vec_max(Vec a, Vec b)
     return _mm512_max_ps(a, b);
 #elif VEC_LANES == 8
     return _mm256_max_ps(a, b);
+#elif defined(__SSE2__)
+    return _mm_max_ps(a, b);
+#elif defined(__wasm_simd128__)
+    return (Vec)wasm_f32x4_pmax((v128_t)b, (v128_t)a);
 #else
     return vec_select(a > b, a, b);
+#endif
+}
+
+static inline Vec vec_min(Vec a, Vec b)
+{
+#if VEC_LANES == 16
+    return _mm512_min_ps(a, b);
+#elif VEC_LANES == 8
+    return _mm256_min_ps(a, b);
+#elif defined(__SSE2__)
+    return _mm_min_ps(a, b);
+#elif defined(__wasm_simd128__)
+    return (Vec)wasm_f32x4_pmin((v128_t)b, (v128_t)a);
+#else
+    return vec_select(a < b, a, b);
 #endif
 }
 
@@ -76,6 +97,10 @@ static inline Vec vec_sqrt(Vec value)
     return _mm512_sqrt_ps(value);
 #elif VEC_LANES == 8
     return _mm256_sqrt_ps(value);
+#elif defined(__SSE2__)
+    return _mm_sqrt_ps(value);
+#elif defined(__wasm_simd128__)
+    return (Vec)wasm_f32x4_sqrt((v128_t)value);
 #else
     for (int lane = 0; lane < VEC_LANES; lane++) value[lane] = sqrtf(value[lane]);
     return value;
@@ -93,11 +118,66 @@ static inline Vec vec_log(Vec value)
     return vec_fma(__builtin_convertvector(exponent, Vec), vec_splat((float)M_LN2), ratio * series);
 }
 
+/* e to the power of numbers from -80 to 80, to within 1e-5 of itself. */
+static inline Vec vec_exp(Vec value)
+{
+    const float only_whole_numbers = 0x1.8p23F; /* adding it rounds, and leaves the result in the low bits */
+    Vec shifted = value * (float)M_LOG2E + only_whole_numbers;
+    Vec rest = value - (shifted - only_whole_numbers) * (float)M_LN2;
+    Vec series =
+        1 + rest * (1 + rest * (0.5F + rest * (1.0F / 6 + rest * (1.0F / 24 + rest * (1.0F / 120)))));
+    return (Vec)((VecInt)series + ((VecInt)shifted - (VecInt)vec_splat(only_whole_numbers)) * (1 << 23));
+}
+
 static inline float vec_sum(Vec value)
 {
-    float sum = 0;
-    for (int lane = 0; lane < VEC_LANES; lane++) sum += value[lane];
-    return sum;
+#if VEC_LANES == 16
+    return _mm512_reduce_add_ps(value);
+#elif VEC_LANES == 8
+    __m128 half = _mm256_castps256_ps128(value) + _mm256_extractf128_ps(value, 1);
+    return (half[0] + half[2]) + (half[1] + half[3]);
+#else
+    return (value[0] + value[2]) + (value[1] + value[3]);
+#endif
+}
+
+#if VEC_LANES == 16
+#define VEC_EVERY_SECOND(i)                                                                              \
+    (i), (i) + 2, (i) + 4, (i) + 6, (i) + 8, (i) + 10, (i) + 12, (i) + 14, (i) + 16, (i) + 18, (i) + 20, \
+        (i) + 22, (i) + 24, (i) + 26, (i) + 28, (i) + 30
+#elif VEC_LANES == 8
+#define VEC_EVERY_SECOND(i) (i), (i) + 2, (i) + 4, (i) + 6, (i) + 8, (i) + 10, (i) + 12, (i) + 14
+#else
+#define VEC_EVERY_SECOND(i) (i), (i) + 2, (i) + 4, (i) + 6
+#endif
+
+#ifdef __clang__
+#define VEC_PICK __builtin_shufflevector
+#else
+#define VEC_PICK(a, b, ...) __builtin_shuffle(a, b, (VecInt){__VA_ARGS__})
+#endif
+
+/* The even lanes of a, then those of b. */
+static inline Vec vec_evens(Vec a, Vec b)
+{
+    return VEC_PICK(a, b, VEC_EVERY_SECOND(0));
+}
+
+static inline Vec vec_odds(Vec a, Vec b)
+{
+    return VEC_PICK(a, b, VEC_EVERY_SECOND(1));
+}
+
+/* Lane i of the result is the sum of the lanes of values[i]. It overwrites them. */
+static inline Vec vec_sum_each(Vec values[VEC_LANES])
+{
+    /* Each pair is folded into one, which joins the back of the queue. */
+#pragma GCC unroll 16
+    for (int i = 0; i < VEC_LANES - 1; i++) {
+        Vec a = values[2 * i % VEC_LANES], b = values[(2 * i + 1) % VEC_LANES];
+        values[i] = vec_evens(a, b) + vec_odds(a, b);
+    }
+    return values[VEC_LANES - 2];
 }
 
 /* Reads a square of floats whose rows lie `stride` apart, so that lane r of columns[c] is row r's float c. */

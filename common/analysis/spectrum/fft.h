@@ -1,4 +1,4 @@
-/* fft.h: an in-place radix-2 FFT of Hann-windowed real frames. Each SIMD lane holds one frame, so a
+/* fft.h: an in-place radix-4 FFT of Hann-windowed real frames. Each SIMD lane holds one frame, so a
  * butterfly is the same plain arithmetic at every stage and nothing is shuffled after loading. */
 #pragma once
 
@@ -11,8 +11,9 @@ typedef struct {
 
 typedef struct {
     int size;
+    int bin_count;     /* the lowest bins, which are all that is worked out */
     float *window;     /* scaled so that a full-scale sine has magnitude 1 */
-    Twiddle *twiddles; /* e^(-2 pi i k / size) for k below size / 2 */
+    Twiddle *twiddles; /* e^(-2 pi i k / size) for k below 3 / 4 of size */
     int *reversed;     /* bit-reversed indices below size / 2 */
     float *work;       /* size / 2 complex numbers in every lane */
 } Fft;
@@ -28,4 +29,4 @@ typedef struct {
 
 SIMD_DECLARE(FftKernel, fft_kernel);
 
-Fft fft_make(Pool *pool, int size); /* a power of two from 16 */
+Fft fft_make(Pool *pool, int size, int bin_count); /* a size is a power of two from 64 */

@@ -33,3 +33,10 @@ void filterbank_add_triangle(Pool *pool, Filterbank *bank, int fft_size, double 
             (float)fmin((hz - min_hz) / (peak_hz - min_hz), (max_hz - hz) / (max_hz - peak_hz));
     }
 }
+
+int filterbank_reach(const Filterbank *bank)
+{
+    int reach = 0;
+    LIST_EACH(filter, &bank->filters) reach = MAX(reach, filter->first_bin + filter->bin_count);
+    return reach;
+}

@@ -19,3 +19,5 @@ void filterbank_add(Pool *pool, Filterbank *bank, int fft_size, double min_hz, d
 /* Adds a filter that is 1 at peak_hz and falls to 0 at the other two. */
 void filterbank_add_triangle(Pool *pool, Filterbank *bank, int fft_size, double min_hz, double peak_hz,
                              double max_hz);
+/* One past the highest bin that any filter reads. */
+int filterbank_reach(const Filterbank *bank);

@@ -4,6 +4,7 @@
 
 #include "common/analysis/pool.h"
 #include "common/analysis/spectrum/fft.h"
+#include "common/base/maths.h"
 
 struct Spectrogram {
     SpectrogramOpts opts;
@@ -33,7 +34,8 @@ Spectrogram *spectrogram_new(Pool *pool, const SpectrogramOpts *opts)
     *self = (Spectrogram){
         .opts = *opts,
         .kernel = SIMD_PICK(fft_kernel),
-        .fft = fft_make(pool, opts->fft_size),
+        .fft = fft_make(pool, opts->fft_size,
+                        MAX(filterbank_reach(&opts->magnitude_bank), filterbank_reach(&opts->power_bank))),
         .framer = framer_make(pool, &(FramerOpts){.size = opts->fft_size,
                                                   .hop = opts->hop,
                                                   .on_batch = transform_batch,

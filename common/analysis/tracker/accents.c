@@ -66,11 +66,14 @@ static Figure *describe_beats(TapRun run, const Features *features)
 static Figure *without_the_usual(Pool *pool, const Figure *figures, size_t count)
 {
     Figure *rest = POOL_ARRAY(pool, Figure, count);
-    for (size_t i = 0; i < count; i++) {
-        size_t first = i - MIN(i, NEARBY_BEATS), end = MIN(i + NEARBY_BEATS + 1, count);
-        for (size_t other = first; other < end; other++)
-            for (int k = 0; k < FIGURE_SIZE; k++)
-                rest[i].values[k] += (figures[i].values[k] - figures[other].values[k]) / (float)(end - first);
+    double sums[FIGURE_SIZE] = {0}; /* of the figures from `first` up to `end` */
+    for (size_t i = 0, first = 0, end = 0; i < count; i++) {
+        for (; end < MIN(i + NEARBY_BEATS + 1, count); end++)
+            for (int k = 0; k < FIGURE_SIZE; k++) sums[k] += figures[end].values[k];
+        for (; first + NEARBY_BEATS < i; first++)
+            for (int k = 0; k < FIGURE_SIZE; k++) sums[k] -= figures[first].values[k];
+        for (int k = 0; k < FIGURE_SIZE; k++)
+            rest[i].values[k] = figures[i].values[k] - (float)(sums[k] / (double)(end - first));
     }
     return rest;
 }

@@ -70,9 +70,10 @@ static Reading read_bars(const Counting *counting, double cut_cost)
             scores[meter][place] = -start_costs[meter] - meter_cost(counting, meter);
     for (size_t i = 0; i < count; i++) {
         const Accent *accent = &counting->accents[i];
-        double starts[LONGEST_METER + 1], cost = follows_gap(counting->taps, i) ? 0 : cut_cost;
+        double starts[LONGEST_METER + 1] = {0}, cost = follows_gap(counting->taps, i) ? 0 : cut_cost;
         for (int meter = 2; meter <= LONGEST_METER; meter++)
-            endings[i][meter] = best_ending(scores, meter, cost, &starts[meter]);
+            if (!isinf(meter_cost(counting, meter)))
+                endings[i][meter] = best_ending(scores, meter, cost, &starts[meter]);
         for (int meter = 2; meter <= LONGEST_METER; meter++) {
             double gain = accent->repeats[meter] - meter_cost(counting, meter);
             for (int place = meter - 1; place > 0; place--)

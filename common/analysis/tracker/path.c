@@ -22,9 +22,9 @@ typedef struct {
     double bpm[MOST_TEMPOS];
     long period_frames[MOST_TEMPOS]; /* rounded down */
     float cost[MOST_TEMPOS];         /* of each beat */
-    /* The best score with which a beat of this tempo can follow a beat at that frame. Stored twice over, so
-     * that a vector never straddles the end. */
-    float onward[MOST_TEMPOS][2 * RING_FRAMES];
+    /* The best score with which a beat of this tempo can follow a beat at that frame. The first vector is
+     * stored again after the last, so that none straddles the end. */
+    float onward[MOST_TEMPOS][RING_FRAMES + VEC_LANES];
     /* For each frame and tempo: the tempo that `onward` came from, and whether the beat of this very tempo at
      * this frame TOOK_LONGER. */
     uint8_t *trail;
@@ -56,36 +56,46 @@ static uint8_t *trail_at(const Search *search, long frame, int tempo)
     return search->trail + (frame / VEC_LANES * search->count + tempo) * VEC_LANES + frame % VEC_LANES;
 }
 
-static inline void take_if_better(Vec *score, VecInt *origin, Vec other_score, VecInt other_origin)
+/* A tie goes to the other. */
+static inline void keep_better(Vec *score, VecInt *origin, Vec other_score, VecInt other_origin)
 {
-    VecInt better = other_score > *score;
-    *origin = (better & other_origin) | (~better & *origin);
+    VecInt better = *score > other_score;
+    *origin = (better & *origin) | (~better & other_origin);
     *score = vec_max(*score, other_score);
+}
+
+static inline void store_bytes(uint8_t *to, VecInt values)
+{
+    /* In two steps, which compilers do without taking the vector apart. */
+    typedef uint16_t Shorts __attribute__((vector_size(2 * VEC_LANES)));
+    typedef uint8_t Bytes __attribute__((vector_size(VEC_LANES), aligned(1), may_alias));
+    *(Bytes *)to = __builtin_convertvector(__builtin_convertvector(values, Shorts), Bytes);
 }
 
 static void advance(Search *search, const Pulse *pulse, long frame, float slowing_cost)
 {
-    typedef uint8_t Bytes __attribute__((vector_size(VEC_LANES), aligned(1)));
-    Vec scores[MOST_TEMPOS], reward = rewards(pulse, frame);
-    VecInt origins[MOST_TEMPOS], took_longer[MOST_TEMPOS];
+    Vec scores[MOST_TEMPOS], reward = rewards(pulse, frame), best = vec_splat(-INFINITY);
+    VecInt origins[MOST_TEMPOS], took_longer[MOST_TEMPOS], best_origin = {0}, tempo = {0};
     int count = search->count;
-    for (int k = 0; k < count; k++) {
+    for (int k = 0; k < count; k++, tempo += 1) {
         const float *before =
             search->onward[k] + ((frame - search->period_frames[k] - 1) & (RING_FRAMES - 1));
         Vec longer = vec_load(before), shorter = vec_load(before + 1);
         took_longer[k] = (longer > shorter) & TOOK_LONGER;
-        scores[k] = vec_max(longer, shorter) + reward - search->cost[k];
-        origins[k] = (VecInt){0} + k;
-        if (k > 0) take_if_better(&scores[k], &origins[k], scores[k - 1] - step_cost, origins[k - 1]);
+        best -= step_cost;
+        keep_better(&best, &best_origin, vec_max(longer, shorter) + reward - search->cost[k], tempo);
+        scores[k] = best;
+        origins[k] = best_origin;
     }
     uint8_t *trail = trail_at(search, frame, 0);
-    for (int k = count - 1; k >= 0; k--) {
-        if (k + 1 < count)
-            take_if_better(&scores[k], &origins[k], scores[k + 1] - slowing_cost, origins[k + 1]);
-        float *onward = search->onward[k] + frame % RING_FRAMES;
-        vec_store(onward, scores[k]);
-        vec_store(onward + RING_FRAMES, scores[k]);
-        ((Bytes *)trail)[k] = __builtin_convertvector(origins[k] | took_longer[k], Bytes);
+    best = vec_splat(-INFINITY);
+    for (long k = count - 1; k >= 0; k--) {
+        best -= slowing_cost;
+        keep_better(&best, &best_origin, scores[k], origins[k]);
+        float *onward = search->onward[k] + (frame & (RING_FRAMES - 1));
+        vec_store(onward, best);
+        if (onward == search->onward[k]) vec_store(onward + RING_FRAMES, best);
+        store_bytes(trail + k * VEC_LANES, best_origin | took_longer[k]);
     }
 }
 

@@ -22,20 +22,32 @@ double tap_length_s(TapRun run, size_t index)
     return fmin(next_s < 1.8 * last_s ? next_s : last_s, longest_s);
 }
 
-float pattern_hit(const DrumHitList *drums, DrumKind kind, double time_s)
+static const double hit_reach_s = 0.05;
+
+/* Of the first hit that is not too early to count at that time. */
+static size_t first_in_reach(const DrumHitList *drums, double time_s)
 {
-    const double reach_s = 0.05;
     size_t low = 0, high = drums->count;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (drums->items[middle].time < time_s - reach_s)
+        if (drums->items[middle].time < time_s - hit_reach_s)
             low = middle + 1;
         else
             high = middle;
     }
-    for (; low < drums->count && drums->items[low].time <= time_s + reach_s; low++)
-        if (drums->items[low].kind == kind) return drums->items[low].strength;
+    return low;
+}
+
+static float hit_from(const DrumHitList *drums, size_t first, DrumKind kind, double time_s)
+{
+    for (size_t i = first; i < drums->count && drums->items[i].time <= time_s + hit_reach_s; i++)
+        if (drums->items[i].kind == kind) return drums->items[i].strength;
     return 0;
+}
+
+float pattern_hit(const DrumHitList *drums, DrumKind kind, double time_s)
+{
+    return hit_from(drums, first_in_reach(drums, time_s), kind, time_s);
 }
 
 Pattern pattern_measure(TapRun run, double offset, const Features *features, const DrumHitList *drums)
@@ -46,8 +58,9 @@ Pattern pattern_measure(TapRun run, double offset, const Features *features, con
         double time_s = tap_time_s(run, i) + offset * tap_length_s(run, i);
         for (Band band = 0; band < BAND_COUNT; band++)
             pattern.flux[band][i % PATTERN_PLACES] += share * features_flux_near(features, time_s, band);
+        size_t first = first_in_reach(drums, time_s);
         for (DrumKind kind = 0; kind < DRUM_COUNT; kind++)
-            pattern.hits[kind][i % PATTERN_PLACES] += share * pattern_hit(drums, kind, time_s);
+            pattern.hits[kind][i % PATTERN_PLACES] += share * hit_from(drums, first, kind, time_s);
     }
     return pattern;
 }

@@ -72,9 +72,10 @@ TapList phase_review(const Evidence *evidence, const Pulse *pulse, const TapList
         /* The network has chosen already, and is right far more often than not, so the drums must lead by a
          * margin. */
         const double margin = 0.08, firmness = 15;
-        double odds = exp(firmness * (drum_support(evidence, run, 0.5) + reversed_polka(evidence, run) / 2 -
+        float between = drum_support(evidence, run, 0.5);
+        double odds = exp(firmness * (between + reversed_polka(evidence, run) / 2 -
                                       1.2 * drum_support(evidence, run, 0) - margin));
-        if (drum_support(evidence, run, 0.5) > 0.1F) stretch->sureness *= (float)(fmax(odds, 1) / (1 + odds));
+        if (between > 0.1F) stretch->sureness *= (float)(fmax(odds, 1) / (1 + odds));
         if (odds > 1)
             add_off_beats(evidence, pulse, run, &reviewed);
         else

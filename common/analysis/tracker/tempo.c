@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "common/analysis/simd/vector.h"
 #include "common/base/maths.h"
 
 enum {
@@ -35,7 +36,8 @@ static NetTempo mean_opinion(const Activations *activations, long first_frame, l
 static float share_near(const NetTempo *opinion, double bpm, double reach_bins)
 {
     double place = NET_TEMPO_BINS_PER_OCTAVE * log2(bpm / NET_TEMPO_LOWEST_BPM), share = 0;
-    for (int bin = 0; bin < NET_TEMPO_BINS; bin++)
+    int end = MIN((int)(place + reach_bins) + 2, NET_TEMPO_BINS);
+    for (int bin = MAX((int)(place - reach_bins), 0); bin < end; bin++)
         share += opinion->probability[bin] * CLAMP(reach_bins + 0.5 - fabs(bin - place), 0, 1);
     return (float)share;
 }
@@ -68,7 +70,10 @@ static Autocorrelation autocorrelate(Pool *pool, const Pulse *pulse, long first_
         centred[i] = pulse->values[first_frame + i] - pulse->usual[first_frame + i];
     for (long i = 0; i < count; i++) {
         if (centred[i] <= 0) continue; /* only the peaks matter, and they are few */
-        for (int lag = 0; lag < LAGS; lag++) sums.values[lag] += centred[i] * centred[i + lag];
+        Vec peak = vec_splat(centred[i]);
+#pragma GCC unroll 4
+        for (int lag = 0; lag < LAGS; lag += VEC_LANES)
+            vec_store(sums.values + lag, vec_load(sums.values + lag) + peak * vec_load(centred + i + lag));
     }
     pool_drop(pool, centred);
     for (int lag = LAGS - 1; lag >= 0; lag--) sums.values[lag] /= sums.values[0] + 1e-6F;
