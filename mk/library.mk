@@ -27,5 +27,9 @@ $(BUILD)/libtactus.a: $(LIBRARY_OBJECTS)
 
 $(BUILD)/unit/test_tactus: override LDFLAGS += -Wl,--wrap=malloc,--wrap=realloc,--wrap=posix_memalign,--wrap=free
 
+# It needs only the library, so that the benchmark can build it under ThreadSanitizer quickly.
+$(BUILD)/unit/test_tactus_threads: $(call objects,tests/unit/test_tactus_threads.c) $(LIBRARY_OBJECTS)
+	@mkdir -p $(@D) && $(LINK) -o $@ $^ $(shell pkg-config --libs cmocka) -lm
+
 golden: $(BUILD)/tactusd demo ## after a change to what the analysis finds: raise its revision and record the results
 	@$(PYTHON) tests/end-to-end/golden.py $(BUILD)/tactusd

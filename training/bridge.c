@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "common/analysis/net/kernels.h"
+#include "common/analysis/net/dense.h"
 #include "common/analysis/parts/harmonics.h"
 #include "common/analysis/spectrum/spectrogram.h"
 #include "common/analysis/tracker/tracker.h"
@@ -50,16 +50,29 @@ void bridge_pitch_spectrum(const float *samples, size_t count, float *magnitudes
 void bridge_harmonics(const float *magnitudes, size_t steps, float *features)
 {
     HarmonicMemory memory = {0};
-    for (size_t i = 0; i < steps; i++)
-        harmonics_describe(&memory, magnitudes + i * PITCH_BINS, features + i * PITCHES * HARMONIC_FEATURES);
+    _Alignas(int32_t) int16_t measures[BINS_REACHED][BIN_MEASURES] = {0};
+    for (size_t step = 0; step < steps; step++) {
+        harmonics_measure(&memory, magnitudes + step * PITCH_BINS, measures);
+        for (int pitch = 0; pitch < PITCHES; pitch++) {
+            for (int multiple = 0; multiple < MULTIPLES; multiple++) {
+                int first = BINS_PER_SEMITONE * pitch + harmonics_multiple_bins[multiple];
+                for (int i = 0; i < SEMITONE_MEASURES; i++)
+                    *features++ =
+                        dense_value(measures[first + i / BIN_MEASURES][i % BIN_MEASURES], MEASURE_RANGE);
+            }
+        }
+    }
 }
 
 void bridge_features(const float *mel, size_t frames, float *features)
 {
     const NetKernels *kernels = SIMD_PICK(net_kernels);
     FeatureMemory memory = {0};
-    for (size_t i = 0; i < frames; i++)
-        kernels->describe(&memory, mel + i * MEL_BANDS, features + i * NET_FEATURES);
+    for (size_t frame = 0; frame < frames; frame++) {
+        int16_t integers[NET_FEATURES];
+        kernels->describe(&memory, mel + frame * MEL_BANDS, integers);
+        for (int i = 0; i < NET_FEATURES; i++) *features++ = dense_value(integers[i], NET_FEATURE_RANGE);
+    }
 }
 
 size_t bridge_track(const float *weights, const float *mel, size_t frames, BridgeBeat *beats,

@@ -12,9 +12,9 @@ typedef struct {
     void *(*open)(Pool *pool, const AnalysisTuning *tuning, bool may_use_thread);
     SampleSink *push_samples; /* mono at ANALYSIS_RATE_HZ; may be NULL */
     SampleSink *push_mel;     /* whole rows of MEL_BANDS; may be NULL */
-    /* A detector of beats fills beats, tempo, meter, confidence and alternatives. Onsets are already there.
-     */
+    /* A detector of beats fills beats, tempo, meter, confidence and alternatives. */
     void (*finish)(void *self, const Features *features, Timeline *timeline);
+    bool needs_onsets, needs_drums; /* in the timeline, when it finishes */
 } Detector;
 
 typedef struct {

@@ -16,7 +16,8 @@
 
 #define DECLARE(name) extern const Detector detector_##name;
 BEAT_DETECTORS(DECLARE)
-DECLARE(parts)
+DECLARE(drums)
+DECLARE(melody)
 
 typedef struct {
     char name[sizeof((Analyzer){0}.detector)];
@@ -26,15 +27,16 @@ typedef struct {
 #define ENTRY(name) {#name, &detector_##name},
 static const NamedDetector beat_detectors[] = {BEAT_DETECTORS(ENTRY)};
 
-/* In the order in which they finish. */
-enum { DETECTOR_OF_PARTS, DETECTOR_OF_BEATS, DETECTOR_COUNT };
+enum { MOST_DETECTORS = 3 };
 
 struct Tactus {
     Pool *pool;
     TactusOptions options; /* its pointers are not used after tactus_new */
     AnalysisTuning tuning;
     const NamedDetector *beat_detector;
-    OpenDetector detectors[DETECTOR_COUNT];
+    bool only_beats;
+    OpenDetector detectors[MOST_DETECTORS]; /* in the order in which they finish */
+    size_t detector_count;
     Listener *listener;
     double frames_pushed;
     bool finished;
@@ -48,7 +50,9 @@ static TactusStatus attempt(Pool *pool, PoolWork *work, void *context)
 
 static TactusStatus read_options(const TactusOptions *options, Tactus *self)
 {
-    *self = (Tactus){.options = *options, .tuning = tuning_defaults()};
+    self->options = *options;
+    self->options.want_detail &= !self->only_beats;
+    self->tuning = tuning_defaults();
     if (options->rate_hz < 1 || options->rate_hz > TACTUS_MAX_RATE_HZ || options->channels < 1 ||
         options->channels > TACTUS_MAX_CHANNELS)
         return TACTUS_BAD_FORMAT;
@@ -60,6 +64,12 @@ static TactusStatus read_options(const TactusOptions *options, Tactus *self)
     return self->beat_detector ? TACTUS_OK : TACTUS_BAD_DETECTOR;
 }
 
+static void open_detector(Tactus *self, const Detector *kind)
+{
+    self->detectors[self->detector_count++] =
+        (OpenDetector){kind, kind->open(self->pool, &self->tuning, self->options.threads >= 3)};
+}
+
 /* Moves the analysis at *context into its pool, and builds its stages. */
 static void start(void *context)
 {
@@ -67,24 +77,24 @@ static void start(void *context)
     *self = **place;
     *place = self;
     const TactusOptions *options = &self->options;
-    self->detectors[DETECTOR_OF_PARTS].kind = &detector_parts;
-    self->detectors[DETECTOR_OF_BEATS].kind = self->beat_detector->kind;
-    for (OpenDetector *each = self->detectors; each < self->detectors + DETECTOR_COUNT; each++)
-        each->self = each->kind->open(self->pool, &self->tuning, options->threads >= 3);
+    const Detector *of_beats = self->beat_detector->kind;
+    if (!self->only_beats || of_beats->needs_drums) open_detector(self, &detector_drums);
+    open_detector(self, of_beats);
+    if (!self->only_beats) open_detector(self, &detector_melody);
     self->listener = listener_new(self->pool, &(ListenerOpts){.rate_hz = options->rate_hz,
                                                               .channels = options->channels,
                                                               .tuning = &self->tuning,
                                                               .want_detail = options->want_detail,
                                                               .may_use_thread = options->threads >= 2,
                                                               .detectors = self->detectors,
-                                                              .detector_count = DETECTOR_COUNT});
+                                                              .detector_count = self->detector_count});
 }
 
-TactusStatus tactus_new(const TactusOptions *options, Tactus **out)
+static TactusStatus create(const TactusOptions *options, bool only_beats, Tactus **out)
 {
     if (out) *out = NULL;
     if (!options || !out) return TACTUS_MISUSE;
-    Tactus draft, *self = &draft;
+    Tactus draft = {.only_beats = only_beats}, *self = &draft;
     TactusStatus status = read_options(options, &draft);
     if (status) return status;
     draft.pool = pool_new();
@@ -94,6 +104,16 @@ TactusStatus tactus_new(const TactusOptions *options, Tactus **out)
     else
         *out = self;
     return status;
+}
+
+TactusStatus tactus_new(const TactusOptions *options, Tactus **out)
+{
+    return create(options, false, out);
+}
+
+TactusStatus tactus_new_for_beats(const TactusOptions *options, Tactus **out)
+{
+    return create(options, true, out);
 }
 
 typedef struct {
@@ -136,25 +156,36 @@ TactusStatus tactus_push_planar(Tactus *tactus, const float *const *channels, si
     return push_channels(tactus, &push);
 }
 
+static void describe_sound(const Tactus *self, const Features *features, Timeline *timeline)
+{
+    timeline->loudness = loudness_measure(features);
+    timeline->key = key_of_song(features);
+    timeline->energy = energy_measure(features);
+    timeline->sustains = sustains_find(features, &timeline->onsets, &self->tuning);
+}
+
 static void describe(void *context)
 {
     Tactus *self = context;
     if (self->finished) return;
     const Features *features = listener_finish(self->listener);
     Timeline *timeline = &self->timeline;
-    *timeline = (Timeline){.analyzer.revision = ANALYSIS_REVISION,
-                           .duration = features->duration_s,
-                           .meter = USUAL_METER,
-                           .loudness = loudness_measure(features),
-                           .onsets = onsets_find(features, &self->tuning),
-                           .key = key_of_song(features),
-                           .energy = energy_measure(features)};
+    *timeline = (Timeline){
+        .analyzer.revision = ANALYSIS_REVISION, .duration = features->duration_s, .meter = USUAL_METER};
     memcpy(timeline->analyzer.detector, self->beat_detector->name, sizeof timeline->analyzer.detector);
-    timeline->sustains = sustains_find(features, &timeline->onsets, &self->tuning);
-    for (const OpenDetector *each = self->detectors; each < self->detectors + DETECTOR_COUNT; each++)
+    /* The networks may still be at work on their threads, so what needs none of them comes first. */
+    if (!self->only_beats || self->beat_detector->kind->needs_onsets)
+        timeline->onsets = onsets_find(features, &self->tuning);
+    if (!self->only_beats) describe_sound(self, features, timeline);
+    for (const OpenDetector *each = self->detectors; each < self->detectors + self->detector_count; each++)
         each->kind->finish(each->self, features, timeline);
     FloatList boundary_confidences = {0};
-    timeline->sections = sections_find(features, timeline, &self->tuning, &boundary_confidences);
+    if (self->only_beats) {
+        timeline->onsets = (TactusOnsets){0};
+        timeline->drums = (TactusDrumHits){0};
+    } else {
+        timeline->sections = sections_find(features, timeline, &self->tuning, &boundary_confidences);
+    }
     timeline_round(timeline);
     if (self->options.want_detail) timeline->detail = detail_new(features, timeline, &boundary_confidences);
     self->finished = true;

@@ -219,7 +219,7 @@ typedef struct {
 typedef struct {
     int rate_hz;                   /* 1 to TACTUS_MAX_RATE_HZ */
     int channels;                  /* 1 to TACTUS_MAX_CHANNELS */
-    int threads;                   /* the most to use, counting the caller's; more than 3 gain little */
+    int threads;                   /* 2 adds one for the spectra, and 3 or more one for each network too */
     bool want_detail;              /* also fill the timeline's `detail` */
     const char *detector;          /* of beats: "net", the default and the best, "flux" or "grid" */
     const TactusSetting *settings; /* ended by one whose name is NULL */
@@ -227,6 +227,11 @@ typedef struct {
 
 /* Starts an analysis. Nothing in *options is needed afterwards. On failure *out is NULL. */
 TactusStatus tactus_new(const TactusOptions *options, Tactus **out);
+
+/* The same, for a caller who needs only the beats, in under half the time. They are the beats of the whole
+ * analysis. Its timeline has `beats`, `tempo`, `meter`, `confidence`, `alternatives`, `duration` and
+ * `analyzer`. The rest is empty or zero, and `want_detail` is ignored. */
+TactusStatus tactus_new_for_beats(const TactusOptions *options, Tactus **out);
 
 /* Takes `frames` samples of every channel, interleaved: left, right, left, right. Full scale is 1. A sample
  * that is not a number, or is far beyond full scale, counts as silence. How the

@@ -118,7 +118,7 @@ static void every_instruction_set_gives_one_result(void **state)
         const Heard *other = hear(pool, level, STEPS);
         for (Mark mark = 0; mark < MARK_COUNT; mark++)
             for (int frame = 0; frame < 2 * STEPS; frame++)
-                assert_true(fabsf(plain->marks[mark].items[frame] - other->marks[mark].items[frame]) < 1e-3F);
+                assert_true(fabsf(plain->marks[mark].items[frame] - other->marks[mark].items[frame]) < 5e-3F);
     }
     pool_free(pool);
 }

@@ -7,7 +7,7 @@
 
 #include <cmocka.h>
 
-#include "common/analysis/net/net.h"
+#include "common/analysis/net/dense.h"
 #include "common/base/maths.h"
 #include "tests/unit/support/simd_limit.h"
 
@@ -47,7 +47,61 @@ static void every_instruction_set_gives_one_result(void **state)
     (void)state;
     for (SimdLevel level = SIMD_AVX2; level <= SIMD_AVX512; level++)
         assert_same_answers(listen(SIMD_PORTABLE, FRAMES, FRAMES, 1), listen(level, FRAMES, FRAMES, 1),
-                            1e-4F);
+                            5e-3F);
+}
+
+enum { ROWS = 16, DEPTH = 6, TAPS = 3, IN_STRIDE = 20, MOST_WIDTH = 64 };
+
+/* Runs a layer of random weights beside the same arithmetic in floats. */
+static void check_layer(const NetKernels *kernels, DenseShape shape)
+{
+    float weights[TAPS * DEPTH + 1][MOST_WIDTH], *flat = (float *)weights;
+    int16_t in[ROWS][IN_STRIDE], residual[ROWS][MOST_WIDTH], out[ROWS][MOST_WIDTH];
+    unsigned short seed[3] = {1, 2, 3};
+    for (size_t i = 0; i < sizeof weights / sizeof(float); i++) flat[i] = (float)erand48(seed) * 2 - 1;
+    for (int row = 0; row < ROWS; row++) {
+        for (int i = 0; i < IN_STRIDE; i++) in[row][i] = (int16_t)(jrand48(seed) / 65536);
+        for (int i = 0; i < MOST_WIDTH; i++) residual[row][i] = (int16_t)(jrand48(seed) / 65536);
+    }
+    bool has_bias = shape.residual_range == 0;
+    Dense layer = dense_read(&(WeightReader){pool, flat}, shape);
+    kernels->multiply(&layer, &(DenseRows){.in = in[0],
+                                           .residual = has_bias ? NULL : residual[0],
+                                           .out = out[0],
+                                           .count = ROWS,
+                                           .in_stride = IN_STRIDE,
+                                           .out_stride = MOST_WIDTH});
+    for (long i = 0; i < ROWS * shape.width; i++) {
+        long row = i / shape.width, column = i % shape.width;
+        float sum = has_bias ? flat[shape.width * TAPS * DEPTH + column]
+                             : dense_value(residual[row][column], shape.residual_range);
+        for (long k = 0; k < (long)TAPS * DEPTH; k++)
+            sum += dense_value(in[row][k / DEPTH * shape.tap_stride + k % DEPTH], shape.in_range) *
+                   flat[k * shape.width + column];
+        float wanted = CLAMP(sum, shape.rectify ? 0 : -shape.out_range, shape.out_range);
+        assert_float_equal(dense_value(out[row][column], shape.out_range), wanted, 0.005);
+    }
+}
+
+static void a_layer_agrees_with_floats_and_clips_at_its_range(void **state)
+{
+    (void)state;
+    for (SimdLevel level = SIMD_PORTABLE; level <= SIMD_AVX512; level++) {
+        simd_limit(level);
+        for (long width = DENSE_WIDTH_MULTIPLE; width <= MOST_WIDTH; width += DENSE_WIDTH_MULTIPLE) {
+            DenseShape shape = {.taps = TAPS,
+                                .tap_stride = 7,
+                                .depth = DEPTH,
+                                .width = width,
+                                .in_range = 2,
+                                .out_range = 3,
+                                .rectify = true};
+            check_layer(SIMD_PICK(net_kernels), shape);
+            shape.rectify = false;
+            shape.residual_range = 1.5F;
+            check_layer(SIMD_PICK(net_kernels), shape);
+        }
+    }
 }
 
 static void the_size_of_a_push_changes_nothing(void **state)
@@ -94,6 +148,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_instruction_set_gives_one_result),
+        cmocka_unit_test(a_layer_agrees_with_floats_and_clips_at_its_range),
         cmocka_unit_test(the_size_of_a_push_changes_nothing),
         cmocka_unit_test(loudness_changes_next_to_nothing),
         cmocka_unit_test(bursts_are_heard_as_beats_at_their_tempo),

@@ -153,6 +153,39 @@ static void threads_and_the_shape_of_pushes_change_nothing(void **state)
     free(other);
 }
 
+static void asking_for_beats_gives_the_same_beats_and_nothing_else(void **state)
+{
+    (void)state;
+    enum { RATE_HZ = 22050, FRAMES = 8 * RATE_HZ };
+    float *samples = thumps(RATE_HZ, 1, FRAMES);
+    const char *detectors[] = {"net", "flux", "grid"};
+    for (size_t d = 0; d < COUNT_OF(detectors); d++) {
+        TactusOptions options = {
+            .rate_hz = RATE_HZ, .channels = 1, .want_detail = true, .detector = detectors[d]};
+        Tactus *both[2];
+        const TactusTimeline *songs[2];
+        assert_false(tactus_new(&options, &both[0]) || tactus_new_for_beats(&options, &both[1]));
+        for (int i = 0; i < 2; i++)
+            assert_false(tactus_push(both[i], samples, FRAMES) || tactus_finish(both[i], &songs[i]));
+        const TactusTimeline *whole = songs[0];
+        assert_true(whole->beats.count >= 15);
+        TactusTimeline part = {.analyzer = whole->analyzer,
+                               .duration = whole->duration,
+                               .tempo = whole->tempo,
+                               .meter = whole->meter,
+                               .confidence = whole->confidence,
+                               .alternatives = whole->alternatives,
+                               .beats = whole->beats};
+        char *wanted = timeline_to_json(&part, NULL), *found = timeline_to_json(songs[1], NULL);
+        assert_string_equal(found, wanted);
+        assert_null(songs[1]->detail);
+        free(wanted);
+        free(found);
+        for (int i = 0; i < 2; i++) tactus_free(both[i]);
+    }
+    free(samples);
+}
+
 static void bad_options_are_named(void **state)
 {
     (void)state;
@@ -205,6 +238,7 @@ int main(void)
         cmocka_unit_test(so_it_is_for_the_other_detectors_and_without_threads),
         cmocka_unit_test(any_rate_and_channel_count_gives_the_beats),
         cmocka_unit_test(threads_and_the_shape_of_pushes_change_nothing),
+        cmocka_unit_test(asking_for_beats_gives_the_same_beats_and_nothing_else),
         cmocka_unit_test(bad_options_are_named),
         cmocka_unit_test(calls_out_of_turn_are_refused_and_harm_nothing),
     };

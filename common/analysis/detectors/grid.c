@@ -196,4 +196,5 @@ static void finish_grid(void *context, const Features *features, Timeline *timel
     beats_offer_octaves(features->pool, timeline);
 }
 
-const Detector detector_grid = {.open = open_grid, .push_samples = push_samples, .finish = finish_grid};
+const Detector detector_grid = {
+    .open = open_grid, .push_samples = push_samples, .finish = finish_grid, .needs_onsets = true};

@@ -5,7 +5,7 @@
 #include "common/analysis/signal/relay.h"
 #include "common/analysis/tracker/tracker.h"
 
-enum { FRAMES_PER_BLOCK = 128 };
+enum { FRAMES_PER_BLOCK = 192 };
 
 typedef struct {
     const AnalysisTuning *tuning;
@@ -44,4 +44,5 @@ static void finish_net(void *context, const Features *features, Timeline *timeli
     beats_weigh(&timeline->beats, features);
 }
 
-const Detector detector_net = {.open = open_net, .push_mel = push_mel, .finish = finish_net};
+const Detector detector_net = {
+    .open = open_net, .push_mel = push_mel, .finish = finish_net, .needs_drums = true};

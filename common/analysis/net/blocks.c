@@ -4,101 +4,114 @@
 
 #include "common/base/maths.h"
 
+typedef struct {
+    long dilation;
+    Dense look, mix;
+    int16_t *input; /* twice its dilation in rows of history, then the chunk */
+} ResidualBlock;
+
 struct Blocks {
-    BlocksShape shape;
     const NetKernels *kernels;
-    float *hidden, *output;
-    float **inputs; /* of each block: twice its dilation in rows of history, then the chunk */
+    size_t count;
+    long width, chunk_rows;
+    float range;
+    ResidualBlock *each;
+    int16_t *hidden, *output;
 };
 
-const float *layer_apply(const NetKernels *kernels, const float *weights, Product product)
+static ResidualBlock read_block(WeightReader *reader, const BlocksShape *shape, BlockShape own,
+                                float in_range)
 {
-    product.taps = MAX(product.taps, 1);
-    product.weights = weights;
-    weights += product.taps * product.depth * product.width;
-    if (!product.start) {
-        product.start = weights;
-        weights += product.width;
-    }
-    if (!product.in_stride) product.in_stride = product.depth;
-    if (!product.out_stride) product.out_stride = product.width;
-    kernels->multiply(&product);
-    return weights;
+    ResidualBlock block = {
+        .dilation = own.dilation,
+        .input = POOL_ARRAY(reader->pool, int16_t, (2 * own.dilation + shape->chunk_rows) * shape->width)};
+    block.look = dense_read(reader, (DenseShape){.taps = 3,
+                                                 .tap_stride = own.dilation * shape->width,
+                                                 .depth = shape->width,
+                                                 .width = shape->hidden_width,
+                                                 .in_range = in_range,
+                                                 .out_range = own.range,
+                                                 .rectify = true});
+    block.mix = dense_read(reader, (DenseShape){.depth = shape->hidden_width,
+                                                .width = shape->width,
+                                                .in_range = own.range,
+                                                .out_range = own.range,
+                                                .residual_range = in_range});
+    return block;
 }
 
-Blocks *blocks_new(Pool *pool, const NetKernels *kernels, BlocksShape shape)
+Blocks *blocks_read(WeightReader *reader, const NetKernels *kernels, BlocksShape shape)
 {
+    Pool *pool = reader->pool;
     Blocks *blocks = POOL_NEW(pool, Blocks);
-    *blocks = (Blocks){.shape = shape,
-                       .kernels = kernels,
-                       .hidden = POOL_ARRAY(pool, float, shape.chunk_rows *shape.hidden_width),
-                       .output = POOL_ARRAY(pool, float, shape.chunk_rows *shape.width),
-                       .inputs = POOL_ARRAY(pool, float *, shape.count)};
-    for (size_t block = 0; block < shape.count; block++)
-        blocks->inputs[block] =
-            POOL_ARRAY(pool, float, (2 * shape.dilations[block] + shape.chunk_rows) * shape.width);
+    *blocks = (Blocks){.kernels = kernels,
+                       .count = shape.count,
+                       .width = shape.width,
+                       .chunk_rows = shape.chunk_rows,
+                       .range = shape.in_range,
+                       .each = POOL_ARRAY(pool, ResidualBlock, shape.count),
+                       .hidden = pool_alloc(pool, shape.chunk_rows * shape.hidden_width, sizeof(int16_t)),
+                       .output = pool_alloc(pool, shape.chunk_rows * shape.width, sizeof(int16_t))};
+    for (size_t i = 0; i < shape.count; i++) {
+        blocks->each[i] = read_block(reader, &shape, shape.blocks[i], blocks->range);
+        blocks->range = shape.blocks[i].range;
+    }
     return blocks;
 }
 
 /* Where a block's new rows go. */
-static float *entrance(const Blocks *blocks, size_t block)
+static int16_t *entrance(const Blocks *blocks, size_t index)
 {
-    const BlocksShape *shape = &blocks->shape;
-    return block < shape->count ? blocks->inputs[block] + 2 * shape->dilations[block] * shape->width
-                                : blocks->output;
+    const ResidualBlock *block = blocks->each + index;
+    return index < blocks->count ? block->input + 2 * block->dilation * blocks->width : blocks->output;
 }
 
-float *blocks_input(Blocks *blocks)
+int16_t *blocks_input(Blocks *blocks)
 {
     return entrance(blocks, 0);
 }
 
-const float *blocks_output(const Blocks *blocks)
+const int16_t *blocks_output(const Blocks *blocks)
 {
     return blocks->output;
 }
 
+float blocks_output_range(const Blocks *blocks)
+{
+    return blocks->range;
+}
+
 /* In training, every block sees zeros before the audio and after it. */
-static void clear_outside_stream(const BlocksShape *shape, float *rows, ChunkPlace place)
+static void clear_outside_stream(const Blocks *blocks, int16_t *rows, ChunkPlace place)
 {
-    long first = CLAMP(-place.first_row, 0, shape->chunk_rows);
-    long end = CLAMP(place.end_row - place.first_row, 0, shape->chunk_rows);
-    memset(rows, 0, first * shape->width * sizeof(float));
-    memset(rows + end * shape->width, 0, (shape->chunk_rows - end) * shape->width * sizeof(float));
+    long first = CLAMP(-place.first_row, 0, blocks->chunk_rows);
+    long end = CLAMP(place.end_row - place.first_row, 0, blocks->chunk_rows);
+    memset(rows, 0, first * blocks->width * sizeof *rows);
+    memset(rows + end * blocks->width, 0, (blocks->chunk_rows - end) * blocks->width * sizeof *rows);
 }
 
-static const float *run_block(Blocks *blocks, const float *weights, size_t block)
+static void run_block(const Blocks *blocks, const ResidualBlock *block, int16_t *out)
 {
-    const BlocksShape *shape = &blocks->shape;
-    float *input = blocks->inputs[block];
-    long reach = shape->dilations[block] * shape->width;
-    weights = layer_apply(blocks->kernels, weights,
-                          (Product){.in = input,
-                                    .taps = 3,
-                                    .tap_stride = reach,
-                                    .depth = shape->width,
-                                    .out = blocks->hidden,
-                                    .rows = shape->chunk_rows,
-                                    .width = shape->hidden_width,
-                                    .rectify = true});
-    weights = layer_apply(blocks->kernels, weights,
-                          (Product){.in = blocks->hidden,
-                                    .depth = shape->hidden_width,
-                                    .start = input + reach,
-                                    .start_stride = shape->width,
-                                    .out = entrance(blocks, block + 1),
-                                    .rows = shape->chunk_rows,
-                                    .width = shape->width});
-    memmove(input, input + shape->chunk_rows * shape->width, 2 * reach * sizeof(float));
-    return weights;
+    long width = blocks->width, reach = block->dilation * width;
+    blocks->kernels->multiply(&block->look, &(DenseRows){.in = block->input,
+                                                         .in_stride = width,
+                                                         .out = blocks->hidden,
+                                                         .out_stride = block->look.width,
+                                                         .count = blocks->chunk_rows});
+    blocks->kernels->multiply(&block->mix, &(DenseRows){.in = blocks->hidden,
+                                                        .in_stride = block->look.width,
+                                                        .residual = block->input + reach,
+                                                        .out = out,
+                                                        .out_stride = width,
+                                                        .count = blocks->chunk_rows});
+    memmove(block->input, block->input + blocks->chunk_rows * width, 2 * reach * sizeof *block->input);
 }
 
-const float *blocks_run(Blocks *blocks, const float *weights, ChunkPlace *place)
+void blocks_run(Blocks *blocks, ChunkPlace *place)
 {
-    for (size_t block = 0; block < blocks->shape.count; block++) {
-        clear_outside_stream(&blocks->shape, entrance(blocks, block), *place);
-        weights = run_block(blocks, weights, block);
-        place->first_row -= blocks->shape.dilations[block];
+    for (size_t i = 0; i < blocks->count; i++) {
+        clear_outside_stream(blocks, entrance(blocks, i), *place);
+        run_block(blocks, &blocks->each[i], entrance(blocks, i + 1));
+        place->first_row -= blocks->each[i].dilation;
     }
-    return weights;
 }

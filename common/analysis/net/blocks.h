@@ -1,28 +1,23 @@
-/* blocks.h: the layers that both networks are built of, run on a stream of rows a chunk at a time.
+/* blocks.h: the residual blocks that all the networks have, run on a stream of rows a chunk at a time.
  * training/network.py has their twins. */
 #pragma once
 
-#include <math.h>
-
-#include "common/analysis/net/kernels.h"
-
-/* Runs a layer whose matrix, and then bias unless it has a `start`, lie at `weights`. Strides left at 0 mean
- * rows with no gap between them. Returns the weights that follow. */
-const float *layer_apply(const NetKernels *kernels, const float *weights, Product product);
-
-static inline float probability_of(float logit)
-{
-    return 1 / (1 + expf(-logit));
-}
+#include "common/analysis/net/dense.h"
 
 /* A stack of residual blocks. Each adds to a row what it makes of that row and of the two that lie its
  * dilation before and after it. So the stack's output lags its input by the sum of the dilations. */
 typedef struct Blocks Blocks;
 
 typedef struct {
-    const long *dilations; /* borrowed */
+    long dilation;
+    float range; /* of its hidden layer and its output: about one and a half times the highest seen */
+} BlockShape;
+
+typedef struct {
+    const BlockShape *blocks;
     size_t count;
     long width, hidden_width, chunk_rows;
+    float in_range;
 } BlocksShape;
 
 typedef struct {
@@ -30,8 +25,9 @@ typedef struct {
     long end_row;   /* of the stream so far; less than a whole chunk further means that it has ended */
 } ChunkPlace;
 
-Blocks *blocks_new(Pool *pool, const NetKernels *kernels, BlocksShape shape);
-float *blocks_input(Blocks *blocks);              /* where the caller writes each chunk */
-const float *blocks_output(const Blocks *blocks); /* valid until the next run */
-/* Moves place->first_row back to where the output starts. Returns the weights that follow its own. */
-const float *blocks_run(Blocks *blocks, const float *weights, ChunkPlace *place);
+Blocks *blocks_read(WeightReader *reader, const NetKernels *kernels, BlocksShape shape);
+int16_t *blocks_input(Blocks *blocks);              /* where the caller writes each chunk */
+const int16_t *blocks_output(const Blocks *blocks); /* valid until the next run */
+float blocks_output_range(const Blocks *blocks);
+/* Moves place->first_row back to where the output starts. */
+void blocks_run(Blocks *blocks, ChunkPlace *place);

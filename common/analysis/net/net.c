@@ -2,14 +2,14 @@
 
 #include <math.h>
 
-#include "common/analysis/net/blocks.h"
+#include "common/analysis/net/dense.h"
 #include "common/analysis/net/layers.h"
 #include "common/base/maths.h"
 
 struct Net {
-    float features[CHUNK_FRAMES][NET_FEATURES];
+    int16_t features[CHUNK_FRAMES][NET_FEATURES];
     FeatureMemory memory;
-    float tempo_logits[NET_TEMPO_BINS]; /* summed over the span so far */
+    int32_t tempo_logits[NET_TEMPO_BINS]; /* summed over the span so far */
     Pool *pool;
     const NetKernels *kernels;
     Layers *layers;
@@ -29,11 +29,13 @@ Net *net_new_with_weights(Pool *pool, const float *weights)
 
 static void close_tempo_span(Net *net)
 {
+    const float unit = dense_value(1, LAYERS_OUTPUT_RANGE);
     NetTempo tempo;
-    float frames = (float)((net->frames_done - 1) % NET_TEMPO_SPAN_FRAMES + 1), highest = -INFINITY, sum = 0;
+    float frames = (float)((net->frames_done - 1) % NET_TEMPO_SPAN_FRAMES + 1), sum = 0;
+    int32_t highest = INT32_MIN;
     for (int bin = 0; bin < NET_TEMPO_BINS; bin++) highest = MAX(highest, net->tempo_logits[bin]);
     for (int bin = 0; bin < NET_TEMPO_BINS; bin++) {
-        tempo.probability[bin] = expf((net->tempo_logits[bin] - highest) / frames);
+        tempo.probability[bin] = expf((float)(net->tempo_logits[bin] - highest) * unit / frames);
         sum += tempo.probability[bin];
         net->tempo_logits[bin] = 0;
     }
@@ -41,13 +43,13 @@ static void close_tempo_span(Net *net)
     POOL_PUSH(net->pool, &net->activations.tempos, tempo);
 }
 
-static void keep_pair(Net *net, const float *restrict logits)
+static void keep_pair(Net *net, const int16_t *logits)
 {
     size_t count = net->activations.frames.count;
     for (long half = 0; half < 2 && net->frames_done < count; half++) {
         NetFrame *frame = &net->activations.frames.items[net->frames_done++];
-        frame->beat = probability_of(logits[2 * half]);
-        frame->downbeat = probability_of(logits[2 * half + 1]);
+        frame->beat = probability_of(dense_value(logits[2 * half], LAYERS_OUTPUT_RANGE));
+        frame->downbeat = probability_of(dense_value(logits[2 * half + 1], LAYERS_OUTPUT_RANGE));
         for (int bin = 0; bin < NET_TEMPO_BINS; bin++) net->tempo_logits[bin] += logits[4 + bin];
         if (net->frames_done % NET_TEMPO_SPAN_FRAMES == 0 || net->frames_done == count) close_tempo_span(net);
     }
@@ -56,7 +58,7 @@ static void keep_pair(Net *net, const float *restrict logits)
 static void run_chunk(Net *net)
 {
     long first_pair = 0;
-    const float *outputs = layers_run(net->layers, net->features[0], net->waiting_frames / 2, &first_pair);
+    const int16_t *outputs = layers_run(net->layers, net->features[0], net->waiting_frames / 2, &first_pair);
     net->waiting_frames = 0;
     for (long row = MAX(0, -first_pair); row < CHUNK_PAIRS; row++)
         keep_pair(net, outputs + row * LAYERS_OUTPUTS);
@@ -65,7 +67,7 @@ static void run_chunk(Net *net)
 void net_push(Net *net, const float *mel, size_t frame_count)
 {
     for (size_t i = 0; i < frame_count; i++) {
-        float *features = net->features[net->waiting_frames++];
+        int16_t *features = net->features[net->waiting_frames++];
         POOL_PUSH(net->pool, &net->activations.frames,
                   net->kernels->describe(&net->memory, mel + i * MEL_BANDS, features));
         if (net->waiting_frames == CHUNK_FRAMES) run_chunk(net);

@@ -32,7 +32,7 @@ typedef struct {
 typedef struct Net Net; /* used by one thread at a time */
 
 Net *net_new(Pool *pool);
-/* For training: borrows weights laid out as the built-in ones are. */
+/* For training: takes weights laid out as the built-in ones are. */
 Net *net_new_with_weights(Pool *pool, const float *weights);
 /* Borrows frame_count rows of MEL_BANDS linear magnitudes. Any count will do, and how
  * the frames are divided among calls does not change the result. */

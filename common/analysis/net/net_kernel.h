@@ -2,13 +2,10 @@
 #pragma once
 
 #include "common/analysis/net/kernels.h"
-#include "common/analysis/simd/vector.h"
+#include "common/analysis/simd/shorts.h"
 
-/* A tile is twelve vectors in every build, which leaves registers for its operands. */
-enum {
-    TILE_VECTORS = PRODUCT_WIDTH_MULTIPLE / VEC_LANES,
-    TILE_ROWS = PRODUCT_ROW_MULTIPLE / TILE_VECTORS,
-};
+/* A tile of sums stays in registers, and leaves some for its operands. AVX-512 has twice as many. */
+enum { TILE_ROWS = VEC_LANES == 16 ? 8 : 4, MOST_TILE_VECTORS = VEC_LANES == 16 ? 3 : 2 };
 
 static float mean_magnitude(const float *mel)
 {
@@ -17,7 +14,12 @@ static float mean_magnitude(const float *mel)
     return vec_sum(sum) / MEL_BANDS;
 }
 
-static NetFrame describe(FeatureMemory *memory, const float *mel, float *features)
+static inline void store_feature(int16_t *to, Vec value, float gain)
+{
+    shorts_store(to, shorts_round(value * (gain * INT16_MAX / NET_FEATURE_RANGE)), INT16_MIN);
+}
+
+static NetFrame describe(FeatureMemory *memory, const float *mel, int16_t *features)
 {
     const float level_decay = 0.9975F; /* 8 s */
     const float quietest_level = 1e-5F;
@@ -36,55 +38,67 @@ static NetFrame describe(FeatureMemory *memory, const float *mel, float *feature
         vec_store(memory->previous + band, now);
         vec_store(memory->recent + band, recent);
         vec_store(memory->lasting + band, lasting);
-        float *out = features + band;
-        vec_store(out, now * 0.5F - 0.75F);
-        vec_store(out += MEL_BANDS, rise * 2.5F);
-        vec_store(out += MEL_BANDS, change * 1.5F);
-        vec_store(out + MEL_BANDS, (recent - lasting) * 2.0F);
+        int16_t *out = features + band;
+        store_feature(out, now - 1.5F, 0.5F);
+        store_feature(out += MEL_BANDS, rise, 2.5F);
+        store_feature(out += MEL_BANDS, change, 1.5F);
+        store_feature(out + MEL_BANDS, recent - lasting, 2);
     }
     return (NetFrame){.flux = vec_sum(flux) / MEL_BANDS, .level = level};
 }
 
-static inline void accumulate(Vec sums[TILE_ROWS][TILE_VECTORS], const float *in, long in_stride,
-                              const float *weights)
+typedef VecInt Tile[TILE_ROWS][MOST_TILE_VECTORS];
+
+/* The functions below are inlined, so that `vectors` is a constant and these loops are unrolled. */
+#define TILE_FUNCTION __attribute__((always_inline)) static inline
+#define TILE_EACH(r, v, vectors)                                     \
+    _Pragma("GCC unroll 8") for (long r = 0; (r) < TILE_ROWS; (r)++) \
+        _Pragma("GCC unroll 3") for (long v = 0; (v) < (vectors); (v)++)
+
+TILE_FUNCTION void multiply_tile(const Dense *layer, const DenseRows *rows, long row, long column,
+                                 long vectors)
 {
-#pragma GCC unroll 12
-    for (long r = 0; r < TILE_ROWS; r++) {
-        Vec value = vec_splat(in[r * in_stride]);
-#pragma GCC unroll 4
-        for (long v = 0; v < TILE_VECTORS; v++)
-            sums[r][v] = vec_fma(value, vec_load(weights + v * VEC_LANES), sums[r][v]);
+    Tile sums;
+    const long corner = row * rows->out_stride + column;
+    TILE_EACH(r, v, vectors) sums[r][v] = ((const VecInt *)(layer->biases + column))[v];
+    const int16_t *in[TILE_ROWS];
+    TILE_EACH(r, v, 1) in[r] = rows->in + (row + r) * rows->in_stride;
+    const int32_t *weights = layer->weights + column, *place = layer->places,
+                  *end = place + layer->pair_count;
+    do {
+        TILE_EACH(r, v, vectors)
+        sums[r][v] = shorts_dot(sums[r][v], ((const VecInt *)weights)[v], shorts_splat_pair(in[r] + *place));
+        weights += layer->width;
+    } while (++place < end);
+    if (rows->residual) {
+        const int16_t *residual = rows->residual + corner;
+        VecInt weight = layer->residual_weight + (VecInt){0};
+        TILE_EACH(r, v, vectors)
+        sums[r][v] =
+            shorts_dot(sums[r][v], shorts_load(residual + r * rows->out_stride + v * VEC_LANES), weight);
     }
+    TILE_EACH(r, v, vectors)
+    shorts_store(rows->out + corner + r * rows->out_stride + v * VEC_LANES, sums[r][v] >> DENSE_FRACTION_BITS,
+                 layer->lowest);
 }
 
-static inline void multiply_tile(const Product *p, long row, long column)
+/* It takes copies, which no store can alias. */
+TILE_FUNCTION void multiply_by_tiles(Dense layer, DenseRows rows, long vectors)
 {
-    Vec sums[TILE_ROWS][TILE_VECTORS];
-    const float *start = p->start + row * p->start_stride + column, *weights = p->weights + column;
-#pragma GCC unroll 12
-    for (long i = 0; i < PRODUCT_ROW_MULTIPLE; i++) {
-        long r = i / TILE_VECTORS, v = i % TILE_VECTORS;
-        sums[r][v] = vec_load(start + r * p->start_stride + v * VEC_LANES);
-    }
-    for (long tap = 0; tap < p->taps; tap++) {
-        const float *in = p->in + row * p->in_stride + tap * p->tap_stride;
-        for (long k = 0; k < p->depth; k++, weights += p->width)
-            accumulate(sums, in + k, p->in_stride, weights);
-    }
-    Vec lowest = vec_splat(p->rectify ? 0 : -INFINITY);
-    float *out = p->out + row * p->out_stride + column;
-#pragma GCC unroll 12
-    for (long i = 0; i < PRODUCT_ROW_MULTIPLE; i++) {
-        long r = i / TILE_VECTORS, v = i % TILE_VECTORS;
-        vec_store(out + r * p->out_stride + v * VEC_LANES, vec_max(sums[r][v], lowest));
-    }
+    for (long row = 0; row < rows.count; row += TILE_ROWS)
+        for (long column = 0; column < layer.width; column += vectors * VEC_LANES)
+            multiply_tile(&layer, &rows, row, column, vectors);
 }
 
-static void multiply(const Product *product)
+static void multiply(const Dense *layer, const DenseRows *rows)
 {
-    const Product copy = *product; /* which no store can alias, so it stays in registers */
-    for (long column = 0; column < copy.width; column += PRODUCT_WIDTH_MULTIPLE)
-        for (long row = 0; row < copy.rows; row += TILE_ROWS) multiply_tile(&copy, row, column);
+    long vectors = layer->width / VEC_LANES;
+    if (VEC_LANES < DENSE_WIDTH_MULTIPLE || vectors % 2 == 0)
+        multiply_by_tiles(*layer, *rows, 2);
+    else if (vectors == MOST_TILE_VECTORS)
+        multiply_by_tiles(*layer, *rows, MOST_TILE_VECTORS);
+    else
+        multiply_by_tiles(*layer, *rows, 1);
 }
 
 const NetKernels SIMD_NAME(net_kernels) = {describe, multiply};

@@ -1,6 +1,6 @@
 #include "common/analysis/parts/drum_network.h"
 
-#include "common/analysis/net/blocks.h"
+#include "common/analysis/net/dense.h"
 #include "common/analysis/net/layers.h"
 #include "common/base/embed.h"
 #include "common/base/maths.h"
@@ -8,7 +8,7 @@
 EMBED(drum_weights, "common/analysis/parts/drum_weights.bin");
 
 struct DrumNetwork {
-    float features[CHUNK_PAIRS][2][NET_FEATURES];
+    int16_t features[CHUNK_PAIRS][2][NET_FEATURES];
     FeatureMemory memory;
     Pool *pool;
     const NetKernels *kernels;
@@ -30,13 +30,14 @@ DrumNetwork *drum_network_new(Pool *pool, Heard *heard)
 static void run_chunk(DrumNetwork *self)
 {
     long first_pair = 0;
-    const float *outputs = layers_run(self->layers, self->features[0][0], self->waiting_pairs, &first_pair);
+    const int16_t *outputs = layers_run(self->layers, self->features[0][0], self->waiting_pairs, &first_pair);
     self->waiting_pairs = 0;
     for (long row = MAX(0, -first_pair); row < MIN(CHUNK_PAIRS, self->pairs_pushed - first_pair); row++) {
-        const float *logit = outputs + row * LAYERS_OUTPUTS;
+        const int16_t *logit = outputs + row * LAYERS_OUTPUTS;
         for (int half = 0; half < 2; half++)
             for (Mark mark = MARK_KICK; mark <= MARK_HAT; mark++, logit++)
-                POOL_PUSH(self->pool, &self->heard->marks[mark], probability_of(*logit));
+                POOL_PUSH(self->pool, &self->heard->marks[mark],
+                          probability_of(dense_value(*logit, LAYERS_OUTPUT_RANGE)));
     }
 }
 

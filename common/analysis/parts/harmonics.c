@@ -1,21 +1,17 @@
 #include "common/analysis/parts/harmonics.h"
 
-#include <string.h>
-
-#include "common/analysis/simd/vector.h"
+#include "common/analysis/simd/shorts.h"
 #include "common/base/maths.h"
 
 enum {
-    BINS_PER_SEMITONE = 3,
-    MEASURES = 2,         /* of a bin: how far it stands above its neighbours, and above its own past */
     NEIGHBOURS = 8,       /* on each side */
     FIRST_LEVEL_BIN = 80, /* the bass would otherwise set the level */
-    BINS_REACHED = 320,   /* by the highest multiple of the highest pitch; those past PITCH_BINS are zero */
 };
 
 /* Where 1/2, 2/3, 1, 3/2, 2, 5/2, 3, 4 ... 12 times the lowest pitch lie. The fractions are there to tell a
  * note from its own overtones. */
-static const int multiple_bins[] = {0, 15, 36, 57, 72, 84, 93, 108, 120, 129, 137, 144, 150, 156, 161, 165};
+const int harmonics_multiple_bins[MULTIPLES] = {0,   15,  36,  57,  72,  84,  93,  108,
+                                                120, 129, 137, 144, 150, 156, 161, 165};
 
 static double bin_hz(int bin)
 {
@@ -44,7 +40,8 @@ static float follow_level(HarmonicMemory *memory, const float *magnitudes)
     return memory->level + quietest;
 }
 
-void harmonics_describe(HarmonicMemory *memory, const float *magnitudes, float *features)
+void harmonics_measure(HarmonicMemory *memory, const float *magnitudes,
+                       int16_t measures[BINS_REACHED][BIN_MEASURES])
 {
     const float above_one = 1.001F; /* keeps the running mean out of slow subnormal numbers in silence */
     float padded[PITCH_BINS + 2 * NEIGHBOURS] = {0}, *logs = padded + NEIGHBOURS;
@@ -52,24 +49,21 @@ void harmonics_describe(HarmonicMemory *memory, const float *magnitudes, float *
     for (int bin = 0; bin < PITCH_BINS; bin += VEC_LANES)
         vec_store(logs + bin, vec_log(vec_load(magnitudes + bin) * gain + above_one));
 
-    float measures[BINS_REACHED][MEASURES] = {0};
+    /* Sums of four bins in a row, from which the sums of all the neighbours are made. */
+    float fours[PITCH_BINS + 2 * NEIGHBOURS - 4];
+    _Static_assert(COUNT_OF(fours) % VEC_LANES == 0, "it is filled a vector at a time");
+    for (const float *at = padded; at < padded + COUNT_OF(fours); at += VEC_LANES)
+        vec_store(fours + (at - padded),
+                  (vec_load(at) + vec_load(at + 1)) + (vec_load(at + 2) + vec_load(at + 3)));
+
+    const float scale = 1.5F * INT16_MAX / MEASURE_RANGE;
     for (int bin = 0; bin < PITCH_BINS; bin += VEC_LANES) {
-        Vec around = {0}, now = vec_load(logs + bin), recent = vec_load(memory->recent + bin);
-#pragma GCC unroll 17
-        for (int offset = -NEIGHBOURS; offset <= NEIGHBOURS; offset++)
-            around += vec_load(logs + bin + offset);
+        Vec now = vec_load(logs + bin), recent = vec_load(memory->recent + bin);
+        Vec around = vec_load(logs + bin + NEIGHBOURS);
+#pragma GCC unroll 4
+        for (int offset = 0; offset < 2 * NEIGHBOURS; offset += 4) around += vec_load(fours + bin + offset);
         Vec contrast = now - around * (0.7F / (2 * NEIGHBOURS + 1)) - 0.4F, change = now - recent;
         vec_store(memory->recent + bin, recent + change * 0.25F);
-        for (int lane = 0; lane < VEC_LANES; lane++) {
-            measures[bin + lane][0] = contrast[lane] * 1.5F;
-            measures[bin + lane][1] = change[lane] * 1.5F;
-        }
+        *(VecInt *)measures[bin] = shorts_pair(shorts_round(contrast * scale), shorts_round(change * scale));
     }
-
-    const size_t run = (size_t)BINS_PER_SEMITONE * MEASURES;
-    for (int pitch = 0; pitch < PITCHES; pitch++)
-#pragma GCC unroll 16
-        for (size_t multiple = 0; multiple < COUNT_OF(multiple_bins); multiple++, features += run)
-            memcpy(features, &measures[BINS_PER_SEMITONE * pitch + multiple_bins[multiple]],
-                   run * sizeof(float));
 }

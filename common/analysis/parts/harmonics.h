@@ -2,6 +2,8 @@
  * Changing any of it means retraining. */
 #pragma once
 
+#include <stdint.h>
+
 #include "common/analysis/spectrum/mel.h"
 
 enum {
@@ -10,8 +12,17 @@ enum {
     PITCH_BINS = 256,        /* thirds of a semitone, from an octave below the lowest pitch */
     LOWEST_PITCH = 42,       /* F sharp 2, as MIDI counts */
     PITCHES = 48,            /* candidates for the melody, a semitone apart */
-    HARMONIC_FEATURES = 96,  /* for each candidate: two measures of three bins at 16 multiples of it */
+    BINS_PER_SEMITONE = 3,
+    BIN_MEASURES = 2,   /* how far it stands above its neighbours, and above its own past */
+    MEASURE_RANGE = 16, /* as net/kernels.h means it */
+    BINS_REACHED = 320, /* by the highest multiple of the highest pitch */
+    MULTIPLES = 16,
+    SEMITONE_MEASURES = BINS_PER_SEMITONE * BIN_MEASURES,
 };
+
+/* The features of a candidate are the measures of a semitone's bins at each multiple of it. These are the
+ * first bins for the lowest candidate, and each next one's lie a semitone higher. */
+extern const int harmonics_multiple_bins[MULTIPLES];
 
 /* What the features remember of earlier steps. Zeroed at the start. */
 typedef struct {
@@ -20,5 +31,6 @@ typedef struct {
 } HarmonicMemory;
 
 Filterbank harmonics_filterbank(Pool *pool);
-/* Turns one row of PITCH_BINS magnitudes into HARMONIC_FEATURES values for each of the PITCHES. */
-void harmonics_describe(HarmonicMemory *memory, const float *magnitudes, float *features);
+/* Measures one row of PITCH_BINS magnitudes. The bins past those are left alone, and must be zero. */
+void harmonics_measure(HarmonicMemory *memory, const float *magnitudes,
+                       int16_t measures[BINS_REACHED][BIN_MEASURES]);
