@@ -11,17 +11,19 @@ enum { MOST_SETTINGS = 64 };
 typedef struct {
     TactusOptions options;
     TactusSetting settings[MOST_SETTINGS + 1];
+    int only_beats;
     Tactus *tactus;
 } Analysis;
 
-/* A converter for "O&", from (detector, threads, ((name, value), ...)). The texts are borrowed. */
+/* A converter for "O&", from (only_beats, detector, threads, ((name, value), ...)). The texts are borrowed.
+ */
 static int read_options(PyObject *given, void *out)
 {
     Analysis *analysis = out;
     PyObject *settings;
     analysis->options.settings = analysis->settings;
-    if (!PyArg_ParseTuple(given, "siO!", &analysis->options.detector, &analysis->options.threads,
-                          &PyTuple_Type, &settings))
+    if (!PyArg_ParseTuple(given, "psiO!", &analysis->only_beats, &analysis->options.detector,
+                          &analysis->options.threads, &PyTuple_Type, &settings))
         return 0;
     if (PyTuple_Size(settings) > MOST_SETTINGS) {
         PyErr_SetString(PyExc_ValueError, tactus_status_text(TACTUS_BAD_SETTING));
@@ -32,6 +34,11 @@ static int read_options(PyObject *given, void *out)
         if (!PyArg_ParseTuple(PyTuple_GetItem(settings, i), "sd", &setting->name, &setting->value)) return 0;
     }
     return 1;
+}
+
+static TactusStatus start(Analysis *analysis)
+{
+    return (analysis->only_beats ? tactus_new_for_beats : tactus_new)(&analysis->options, &analysis->tactus);
 }
 
 #define BYTES_OF(list) \
@@ -74,7 +81,7 @@ static PyObject *analyze_samples(PyObject *module, PyObject *arguments)
                           read_options, &analysis))
         return NULL;
     PyThreadState *thread = PyEval_SaveThread();
-    TactusStatus status = tactus_new(options, &analysis.tactus);
+    TactusStatus status = start(&analysis);
     if (!status) {
         size_t frames = (size_t)samples.len / sizeof(float) / (size_t)options->channels;
         const float *planes[TACTUS_MAX_CHANNELS];
@@ -98,7 +105,7 @@ static bool push_file(int fd, Analysis *analysis, TactusStatus *status, Error *e
     if (ok) {
         analysis->options.rate_hz = decoder_format(decoder).rate_hz;
         analysis->options.channels = decoder_format(decoder).channels;
-        *status = tactus_new(&analysis->options, &analysis->tactus);
+        *status = start(analysis);
     }
     for (AudioBlock block; ok && !*status;) {
         ok = decoder_next_block(decoder, &block, err);

@@ -33,6 +33,9 @@ def check_package(tactus, programs, song, folder):
     assert found.melody.pitches == pytest.approx([note["pitch"] for note in wanted["melody"]], abs=0.01)
     assert (found.key and vars(found.key)) == pytest.approx(wanted["key"], abs=0.002)
 
+    rhythm = tactus.analyze_beats(song)
+    assert (rhythm.tempo, *rhythm.beats, *rhythm.downbeats) == (found.tempo, *found.beats, *found.downbeats)
+
     assert mir_eval.beat.f_measure(found.beats, found.beats) == 1
     assert mir_eval.key.weighted_score("A minor", str(tactus.Key(9, "minor", 1))) == 1
     notes = (found.melody.intervals, found.melody.frequencies)

@@ -2,18 +2,21 @@
 
 import os
 from collections.abc import Mapping
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from .timeline import Key, Melody, Sections, Timeline, timeline_from
+from .timeline import Key, Melody, Rhythm, Sections, Timeline, rhythm_from, timeline_from
 
-__all__ = ["Key", "Melody", "Sections", "Timeline", "analyze"]
+__all__ = ["Key", "Melody", "Rhythm", "Sections", "Timeline", "analyze", "analyze_beats"]
+
+Audio: TypeAlias = str | os.PathLike[str] | ArrayLike
 
 
 def analyze(
-    audio: str | os.PathLike[str] | ArrayLike,
+    audio: Audio,
     rate: float | None = None,
     *,
     detector: str = "net",
@@ -26,12 +29,27 @@ def analyze(
     the channels. `settings` holds analysis settings, such as {"tracker.tempo_hint": 170}. `threads` is the
     most to use; give 1 when you analyse many songs side by side. Bad audio or options raise ValueError.
     """
-    options = (detector, threads, tuple((settings or {}).items()))
+    return timeline_from(run(audio, rate, (False, detector, threads, tuple((settings or {}).items()))))
+
+
+def analyze_beats(
+    audio: Audio,
+    rate: float | None = None,
+    *,
+    detector: str = "net",
+    settings: Mapping[str, float] | None = None,
+    threads: int = 3,
+) -> Rhythm:
+    """Finds the same beats, bars and tempo as `analyze`, and nothing else, which is quicker."""
+    return rhythm_from(run(audio, rate, (True, detector, threads, tuple((settings or {}).items()))))
+
+
+def run(audio: Audio, rate: float | None, options: "_native.Options") -> dict[str, Any]:
     if isinstance(audio, str | bytes | os.PathLike):
         if rate is not None:
             raise ValueError("a file has its own rate, so give none")
         with open(audio, "rb") as file:
-            return timeline_from(_native.analyze_file(file.fileno(), options))
+            return _native.analyze_file(file.fileno(), options)
     if rate is None or rate != int(rate):
         raise ValueError("samples need their rate, as a whole number of samples a second")
     samples = as_floats(audio)
@@ -42,7 +60,7 @@ def analyze(
     by_frame = samples.T if 0 < samples.shape[0] < samples.shape[1] else samples
     planar = by_frame.flags.f_contiguous
     contiguous = by_frame.T if planar else np.ascontiguousarray(by_frame)
-    return timeline_from(_native.analyze_samples(contiguous, int(rate), by_frame.shape[1], planar, options))
+    return _native.analyze_samples(contiguous, int(rate), by_frame.shape[1], planar, options)
 
 
 def as_floats(audio: ArrayLike) -> NDArray[np.float32]:

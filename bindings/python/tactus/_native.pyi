@@ -1,6 +1,6 @@
 from typing import Any
 
-Options = tuple[str, int, tuple[tuple[str, float], ...]]
+Options = tuple[bool, str, int, tuple[tuple[str, float], ...]]
 
 def analyze_samples(
     samples: Any, rate: int, channels: int, planar: bool, options: Options

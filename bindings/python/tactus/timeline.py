@@ -47,15 +47,23 @@ class Sections:
 
 
 @dataclass(frozen=True, eq=False)
-class Timeline:
+class Rhythm:
     duration: float
     tempo: float  # beats a minute; 0 when there are no beats
     meter: int  # the commonest number of beats in a bar
     confidence: float
-    loudness: float  # LUFS
-    key: Key | None
     beats: Floats
     bar_positions: NDArray[np.int64]  # of each beat; 1 is the downbeat
+
+    @property
+    def downbeats(self) -> Floats:
+        return self.beats[self.bar_positions == 1]
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline(Rhythm):
+    loudness: float  # LUFS
+    key: Key | None
     onsets: Floats
     sections: Sections
     melody: Melody
@@ -63,29 +71,32 @@ class Timeline:
     energy: Floats  # rows for the low, mid and high band
     energy_rate: int  # columns a second
 
-    @property
-    def downbeats(self) -> Floats:
-        return self.beats[self.bar_positions == 1]
-
 
 def decimals(values: NDArray[Any]) -> Floats:
     """The library rounds to 0.001, which a 32-bit float holds only nearly."""
     return values.astype(float).round(3)
 
 
-def timeline_from(members: dict[str, Any]) -> Timeline:
-    beats, onsets, drums = (np.frombuffer(members[name], EVENT) for name in ("beats", "onsets", "drums"))
-    sections, notes = np.frombuffer(members["sections"], SECTION), np.frombuffer(members["melody"], NOTE)
-    has_key, tonic, is_minor, key_confidence = members["key"]
-    return Timeline(
+def rhythm_from(members: dict[str, Any]) -> Rhythm:
+    beats = np.frombuffer(members["beats"], EVENT)
+    return Rhythm(
         duration=members["duration"],
         tempo=members["tempo"],
         meter=members["meter"],
         confidence=round(members["confidence"], 3),
-        loudness=round(members["loudness"], 3),
-        key=Key(tonic, "minor" if is_minor else "major", round(key_confidence, 3)) if has_key else None,
         beats=beats["time"].copy(),
         bar_positions=beats["kind"].astype(np.int64),
+    )
+
+
+def timeline_from(members: dict[str, Any]) -> Timeline:
+    onsets, drums = (np.frombuffer(members[name], EVENT) for name in ("onsets", "drums"))
+    sections, notes = np.frombuffer(members["sections"], SECTION), np.frombuffer(members["melody"], NOTE)
+    has_key, tonic, is_minor, key_confidence = members["key"]
+    return Timeline(
+        **vars(rhythm_from(members)),
+        loudness=round(members["loudness"], 3),
+        key=Key(tonic, "minor" if is_minor else "major", round(key_confidence, 3)) if has_key else None,
         onsets=np.unique(onsets["time"]),
         sections=Sections(
             sections["span"].copy(), sections["label"].astype(str).tolist(), decimals(sections["energy"])
