@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <libavcodec/vorbis_parser.h>
+#include <libavutil/adler32.h>
 
 #include "common/audio/converter.h"
 #include "common/audio/pieces.h"
@@ -12,7 +13,8 @@
 enum {
     LONGEST_PACKET_FRAMES = 65536,
     SEEK_RUN_UP_FRAMES = 2 * LONGEST_PACKET_FRAMES, /* decoded before a seek's target, to settle the codec */
-    LEAD_IN_PACKETS = 4,                            /* which the codec may trim */
+    MARK_SPACING_FRAMES = LONGEST_PACKET_FRAMES,
+    LEAD_IN_PACKETS = 4, /* which the codec may trim */
     PACKETS_TO_TRUST = 16,
     SILENCE_FRAMES = 1024,
 };
@@ -37,6 +39,8 @@ struct Decoder {
     int64_t packets_decoded;
     int64_t missing_frames;  /* the last packet's stated length, less the frames decoded from it */
     bool lengths_unreliable; /* some packet did not decode to the length it stated */
+    const SeekIndex *index;  /* or NULL */
+    SeekIndex *new_index;    /* that is being made, or NULL */
 };
 
 /* A packet's duration in frames, or 0 if that is not a whole, likely number. */
@@ -64,9 +68,26 @@ static int64_t stated_frames(Decoder *self)
     return av_packet_get_side_data(packet, AV_PKT_DATA_SKIP_SAMPLES, NULL) ? 0 : MAX(frames, 0);
 }
 
+static uint32_t checksum_of(const AVPacket *packet)
+{
+    return (uint32_t)av_adler32_update(1, packet->data, (size_t)packet->size);
+}
+
+static void mark_packet(Decoder *self, int64_t last_offset)
+{
+    const AVPacket *packet = self->packet;
+    SeekIndex *index = self->new_index;
+    int64_t frame = self->position + self->gap_frames;
+    if (packet->size > 0 && packet->pos > last_offset &&
+        frame >= (index->count ? LIST_LAST(index).frame : 0) + MARK_SPACING_FRAMES)
+        LIST_PUSH(index, (SeekMark){frame, packet->pos, packet->pts, checksum_of(packet)});
+}
+
 static bool read_packet(Decoder *self, Error *err)
 {
+    int64_t last_offset = self->packet->pos;
     if (!demuxer_read(&self->demuxer, self->packet, err)) return false;
+    if (self->new_index) mark_packet(self, last_offset);
     self->packet_frames = stated_frames(self);
     if (self->recording) recording_add_packet(self->recording, &self->demuxer, self->packet);
     return true;
@@ -147,7 +168,8 @@ static void close_stream(Decoder *self)
     hash_free(self->recording);
     av_vorbis_parse_free(&self->vorbis);
     demuxer_close(&self->demuxer);
-    *self = (Decoder){.input = self->input, .threads = self->threads, .format = self->format};
+    *self = (Decoder){
+        .input = self->input, .threads = self->threads, .format = self->format, .index = self->index};
 }
 
 static bool open_codec(Decoder *self, Error *err)
@@ -248,6 +270,12 @@ static bool can_skip_packets(const Decoder *self)
            !self->lengths_unreliable && self->packets_decoded >= PACKETS_TO_TRUST;
 }
 
+static void decode_and_drop(Decoder *self)
+{
+    if (avcodec_send_packet(self->codec, self->packet) == 0)
+        while (avcodec_receive_frame(self->codec, self->frame) == 0) continue;
+}
+
 /* Counts packets by their stated lengths until just past `frame`, or until one states none. */
 static bool skip_packets(Decoder *self, int64_t frame, Error *err)
 {
@@ -259,10 +287,7 @@ static bool skip_packets(Decoder *self, int64_t frame, Error *err)
         }
         self->position += self->packet_frames;
     }
-    /* The last one is decoded and dropped, because the length of a Vorbis packet
-     * depends on the one before. */
-    if (avcodec_send_packet(self->codec, self->packet) == 0)
-        while (avcodec_receive_frame(self->codec, self->frame) == 0) continue;
+    decode_and_drop(self); /* the length of a Vorbis packet depends on the one before */
     return true;
 }
 
@@ -275,9 +300,41 @@ static bool rewind_stream(Decoder *self, Error *err)
     return false;
 }
 
+/* The last mark that is not after `frame`, if going by it saves work. It is never the first. */
+static const SeekMark *mark_for(const Decoder *self, int64_t frame)
+{
+    if (!self->index || !self->codec || self->input.size_bytes == 0) return NULL;
+    size_t count = self->index->count;
+    while (count > 1 && self->index->items[count - 1].frame > frame) count--;
+    if (count < 2) return NULL;
+    const SeekMark *mark = &self->index->items[count - 1];
+    return frame < self->position || mark[-1].frame > self->position ? mark : NULL;
+}
+
+/* The codec settles on the packets from the mark before. Wherever the container lands, only the mark's own
+ * packet sets the position. On failure the decoder is nowhere, and must be rewound. */
+static bool jump_to(Decoder *self, const SeekMark *mark)
+{
+    const SeekMark *before = mark - 1;
+    if (!demuxer_seek(&self->demuxer, before->offset, before->timestamp)) return false;
+    avcodec_flush_buffers(self->codec);
+    int settling = 0;
+    for (; read_packet(self, NULL) && self->packet->size > 0 && self->packet->pos < mark->offset; settling++)
+        if (self->packet->pos >= before->offset || self->packet->pos < 0) decode_and_drop(self);
+    if (settling == 0 || self->packet->pos != mark->offset || checksum_of(self->packet) != mark->checksum)
+        return false;
+    self->position = mark->frame;
+    self->pending.frames = 0;
+    self->gap_frames = self->missing_frames = 0;
+    send_packet(self);
+    return true;
+}
+
 bool decoder_seek(Decoder *decoder, int64_t frame, Error *err)
 {
-    if ((frame < decoder->position || !decoder->demuxer.format) && !rewind_stream(decoder, err)) return false;
+    const SeekMark *mark = mark_for(decoder, frame);
+    bool must_rewind = mark ? !jump_to(decoder, mark) : frame < decoder->position || !decoder->demuxer.format;
+    if (must_rewind && !rewind_stream(decoder, err)) return false;
     while (decoder->position < frame) {
         bool far = frame - decoder->position > SEEK_RUN_UP_FRAMES;
         if (far && can_skip_packets(decoder) && !skip_packets(decoder, frame - SEEK_RUN_UP_FRAMES, err))
@@ -287,4 +344,19 @@ bool decoder_seek(Decoder *decoder, int64_t frame, Error *err)
         if (dropped.frames == 0) break;
     }
     return true;
+}
+
+bool decoder_make_index(const AudioInput *input, SeekIndex *index, Error *err)
+{
+    Decoder *decoder = decoder_new(input, err);
+    if (!decoder) return false;
+    decoder->new_index = index;
+    bool ok = decoder_seek(decoder, INT64_MAX, err);
+    decoder_free(decoder);
+    return ok;
+}
+
+void decoder_use_index(Decoder *decoder, const SeekIndex *index)
+{
+    decoder->index = index;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/audio/input.h"
+#include "common/audio/seek_index.h"
 #include "common/base/hash.h"
 
 enum { DECODER_MAX_CHANNELS = 64 };
@@ -46,5 +47,11 @@ void decoder_recording(Decoder *decoder, char id[static HASH_HEX_SIZE]);
 int64_t decoder_read_stereo(Decoder *decoder, float *out, int64_t frames, Error *err);
 
 /* Moves to exactly that frame, or to the end if there are fewer. Going back needs the input's seek.
- * It walks the packets between without decoding them: 2 to 20 ms for each minute passed. */
+ * Without an index, it walks the packets between without decoding them: 2 to 20 ms for each minute passed. */
 bool decoder_seek(Decoder *decoder, int64_t frame, Error *err);
+
+/* Walks a whole input once, and appends to *index: 80 kB for each hour at 44.1 kHz. */
+bool decoder_make_index(const AudioInput *input, SeekIndex *index, Error *err);
+/* Borrows the index of its input, which may be filled later. Seeks then jump, if the input is whole. After a
+ * jump, an MP3 keeps its encoder's padding at the end. */
+void decoder_use_index(Decoder *decoder, const SeekIndex *index);

@@ -270,6 +270,13 @@ bool demuxer_read(Demuxer *demuxer, AVPacket *packet, Error *err)
     return true;
 }
 
+bool demuxer_seek(Demuxer *demuxer, int64_t offset, int64_t timestamp)
+{
+    AVIOContext *untagged = demuxer->source->untagged;
+    if (untagged) return avformat_flush(demuxer->format) >= 0 && trailing_tags_seek(untagged, offset);
+    return av_seek_frame(demuxer->format, demuxer->stream->index, timestamp, AVSEEK_FLAG_BACKWARD) >= 0;
+}
+
 double demuxer_stated_duration_s(const Demuxer *demuxer)
 {
     const AVStream *stream = demuxer->stream;

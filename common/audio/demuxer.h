@@ -35,5 +35,9 @@ AVCodecContext *demuxer_open_codec(const Demuxer *demuxer, Error *err);
  * 0. Fails only when the input does. */
 bool demuxer_read(Demuxer *demuxer, AVPacket *packet, Error *err);
 
+/* Goes to a packet that was read from this file with that position and time, or to somewhere before it. The
+ * input must be whole. */
+bool demuxer_seek(Demuxer *demuxer, int64_t offset, int64_t timestamp);
+
 /* What a header says, or 0. Ask once a packet has been read. Nothing is guessed from the bit rate. */
 double demuxer_stated_duration_s(const Demuxer *demuxer);

@@ -70,6 +70,7 @@ typedef struct {
     ByteList bytes;
     size_t served, released; /* bytes[served..released) are ready to be read */
     int status;              /* of `from`, once it has ended or failed */
+    bool may_seek;
 } TagHider;
 
 /* The last window is held, and so is an APE tag that reaches into it, since a cover makes one any size. */
@@ -118,21 +119,35 @@ static int read_untagged(void *context, uint8_t *buffer, int capacity)
     return (int)count;
 }
 
-/* The MP3 reader trims the encoder's padding only if the size fits its header, or is 0. */
-static int64_t give_no_size(void *context, int64_t offset, int whence)
+static int64_t seek_untagged(void *context, int64_t offset, int whence)
 {
-    (void)context;
-    (void)offset;
-    return whence & AVSEEK_SIZE ? 0 : AVERROR(ESPIPE);
+    TagHider *hider = context;
+    /* The MP3 reader trims the encoder's padding only if the size fits its header, or is 0. */
+    if (whence & AVSEEK_SIZE) return 0;
+    if (!hider->may_seek || avio_seek(hider->from, offset, SEEK_SET) < 0) return AVERROR(ESPIPE);
+    hider->bytes.count = hider->served = hider->released = 0;
+    hider->status = 0;
+    return offset;
 }
 
 AVIOContext *trailing_tags_hide(AVIOContext *from)
 {
     AVIOContext *hiding = memory_require(avio_alloc_context(
         memory_require(av_malloc(READ_BYTES)), READ_BYTES, 0,
-        memory_copy(&(TagHider){.from = from}, sizeof(TagHider)), read_untagged, NULL, give_no_size));
+        memory_copy(&(TagHider){.from = from}, sizeof(TagHider)), read_untagged, NULL, seek_untagged));
     hiding->seekable = 0;
     return hiding;
+}
+
+bool trailing_tags_seek(AVIOContext *hiding, int64_t offset)
+{
+    TagHider *hider = hiding->opaque;
+    hider->may_seek = true;
+    hiding->seekable = AVIO_SEEKABLE_NORMAL;
+    bool ok = avio_seek(hiding, offset, SEEK_SET) == offset;
+    hiding->seekable = 0;
+    hider->may_seek = false;
+    return ok;
 }
 
 void trailing_tags_free(AVIOContext *hiding)

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <libavformat/avio.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 enum { ID3V1_BYTES = 128, APE_FOOTER_BYTES = 32, TRAILING_WINDOW_BYTES = 4096 };
@@ -21,7 +22,9 @@ typedef struct {
 /* From the last TRAILING_WINDOW_BYTES of a file, or all of a shorter one. A tag may start before them. */
 TrailingTags trailing_tags_find(const uint8_t *tail, size_t size);
 
-/* Reads `from`, which it borrows, and ends before the tags. It cannot seek and has no size, so that a
- * finished file is read just as its download was. */
+/* Reads `from`, which it borrows, and ends before the tags. To FFmpeg it cannot seek and has no size, so that
+ * a finished file is read just as its download was. */
 AVIOContext *trailing_tags_hide(AVIOContext *from);
+/* For our own use, when `from` can seek. */
+bool trailing_tags_seek(AVIOContext *hiding, int64_t offset);
 void trailing_tags_free(AVIOContext *hiding); /* accepts NULL */

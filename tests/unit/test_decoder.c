@@ -126,10 +126,12 @@ static void analysis_playback_and_download_agree(void **state)
     }
 }
 
-static void check_seeks(AudioInput input, const Decoded *whole, float tolerance, const char *name)
+static void check_seeks(AudioInput input, const SeekIndex *index, const Decoded *whole, float tolerance,
+                        const char *name)
 {
     Decoder *decoder = memory_require(decoder_new(&input, NULL));
-    const int64_t targets[] = {500001, 650000, 44100, 0, 333333};
+    decoder_use_index(decoder, index);
+    const int64_t targets[] = {500001, 650000, 44100, 0, 333333, 200000, 640000, 400000};
     float pairs[2 * 2000];
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
         assert_true(decoder_seek(decoder, targets[i], NULL));
@@ -151,10 +153,55 @@ static void a_seek_lands_on_its_frame(void **state)
     for (size_t i = 0; i < COUNT_OF(encodings); i++) {
         const char *path = encodings[i].path;
         Decoded whole = decode(open_file(path), PLAYBACK);
-        check_seeks(i % 2 ? open_file(path) : synth_download(path, 5000, 0), &whole, encodings[i].tolerance,
-                    path);
+        check_seeks(i % 2 ? open_file(path) : synth_download(path, 5000, 0), NULL, &whole,
+                    encodings[i].tolerance, path);
         LIST_RELEASE(&whole.left);
     }
+}
+
+static SeekIndex index_of(const char *path)
+{
+    AudioInput input = open_file(path);
+    SeekIndex index = {0};
+    assert_true(decoder_make_index(&input, &index, NULL));
+    audio_input_close(&input);
+    return index;
+}
+
+/* With every mark a frame out, a seek that went by the index lands a frame early, and one that walked does
+ * not. */
+static void assert_jumps(const char *path, SeekIndex *index, Decoded whole, float tolerance)
+{
+    enum { TARGET = 500001, FRAMES = 20000 };
+    LIST_EACH(mark, index) mark->frame++;
+    AudioInput input = open_file(path);
+    Decoder *decoder = memory_require(decoder_new(&input, NULL));
+    decoder_use_index(decoder, index);
+    assert_true(decoder_seek(decoder, TARGET, NULL));
+    float pair[2];
+    for (int frame = 0; frame < FRAMES; frame++)
+        if (decoder_read_stereo(decoder, pair, 1, NULL) != 1 ||
+            fabsf(pair[0] - whole.left.items[TARGET - 1 + frame]) > tolerance)
+            fail_msg("%s: the index was not used", path);
+    decoder_free(decoder);
+    audio_input_close(&input);
+}
+
+static void a_seek_by_the_index_lands_on_its_frame(void **state)
+{
+    (void)state;
+    SeekIndex foreign = index_of("index_last.m4a");
+    for (size_t i = 0; i < COUNT_OF(encodings); i++) {
+        const char *path = encodings[i].path;
+        Decoded whole = decode(open_file(path), PLAYBACK);
+        SeekIndex index = index_of(path);
+        check_seeks(open_file(path), &index, &whole, encodings[i].tolerance, path);
+        assert_jumps(path, &index, whole, encodings[i].tolerance);
+        if (strstr(path, ".mp3")) check_seeks(open_file(path), &foreign, &whole, 0, "another file's index");
+        LIST_RELEASE(&index);
+        LIST_RELEASE(&whole.left);
+    }
+    LIST_RELEASE(&foreign);
 }
 
 /* Moves the first chunk, in which ffmpeg describes the sound, behind the others. */
@@ -437,6 +484,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(analysis_playback_and_download_agree),
         cmocka_unit_test(a_seek_lands_on_its_frame),
+        cmocka_unit_test(a_seek_by_the_index_lands_on_its_frame),
         cmocka_unit_test(an_index_at_the_end_needs_the_whole_file),
         cmocka_unit_test(a_failed_download_is_never_taken_for_the_end),
         cmocka_unit_test(length_is_counted_and_not_guessed),
