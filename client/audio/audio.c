@@ -1,6 +1,9 @@
 #include "client/audio/audio.h"
 
+#include <math.h>
+
 #include "client/audio/song_clock.h"
+#include "client/audio/song_index.h"
 #include "client/audio/tunes.h"
 #include "client/platform/sound_device.h"
 #include "common/base/clock.h"
@@ -18,7 +21,7 @@ struct Music {
     Playhead *playhead; /* NULL for tones alone */
     Mix *mix;
     SoundStream *stream;
-    SongClock clock;
+    SongClock clock; /* of time as it is played, which is song time over the speed */
     int64_t asked_us;
 };
 
@@ -31,11 +34,22 @@ struct Audio {
     int64_t open_at_us; /* 0 when no try is due */
     LIST(Music *) playing;
     Playhead *last_playhead; /* of the music that stopped last, for when it resumes */
+    SongIndex index;
 };
 
 static double music_gain(const Music *music)
 {
     return music->opts.bytes ? music->audio->settings->music_volume : 1;
+}
+
+static int64_t played_from_us(const MixOpts *opts)
+{
+    return llround((double)opts->from_us / mix_speed(opts));
+}
+
+static int64_t song_time_us(const Music *music, int64_t played_us)
+{
+    return llround((double)played_us * mix_speed(&music->opts));
 }
 
 static void apply_volumes(Audio *audio)
@@ -104,7 +118,7 @@ static void follow_stream(Music *music, int64_t now_us)
     int64_t after_us = clock_now_us();
     bool is_starved = music->playhead && playhead_is_starved(music->playhead);
     if (report.state == SOUND_STREAM_PLAYING) {
-        int64_t heard_us = music->opts.from_us + report.heard_us;
+        int64_t heard_us = played_from_us(&music->opts) + report.heard_us;
         if (music->state == MUSIC_STARTING) music->clock = song_clock_start(after_us, heard_us);
         music->state = MUSIC_PLAYING;
         if (after_us - before_us < SLOWEST_REPORT_US) song_clock_observe(&music->clock, after_us, heard_us);
@@ -126,7 +140,7 @@ static void begin_music(Music *music, int64_t now_us)
         SoundFeed feed = mix_feed(music->mix);
         music->stream = sound_stream_start(&feed, music_gain(music));
     } else if (!audio->opening) {
-        music->clock = song_clock_start(now_us, music->opts.from_us);
+        music->clock = song_clock_start(now_us, played_from_us(&music->opts));
         music->state = MUSIC_PLAYING;
     }
 }
@@ -154,10 +168,12 @@ void audio_update(Audio *audio, int64_t now_us)
     if (audio->last_playhead && playhead_bytes(audio->last_playhead) != hub_view(audio->hub)->song.bytes)
         keep_playhead(audio, NULL);
     GameView *view = hub_view(audio->hub);
+    song_index_update(&audio->index, audio->hub);
     view->music_zero_us = 0;
     LIST_EACH(music, &audio->playing) {
         update_music(*music, now_us);
-        if ((*music)->state == MUSIC_PLAYING) view->music_zero_us = now_us - music_at_us(*music, now_us);
+        if ((*music)->state == MUSIC_PLAYING)
+            view->music_zero_us = now_us - song_clock_at(&(*music)->clock, now_us);
     }
     /* After the music, so that a lost device overrides the dry state that it also causes. */
     if (audio->device && !sound_device_is_connected(audio->device)) lose_device(audio, now_us);
@@ -202,6 +218,7 @@ void audio_free(Audio *audio)
     sound_device_close(audio->opening);
     sound_device_close(audio->device);
     keep_playhead(audio, NULL);
+    song_index_release(&audio->index);
     LIST_RELEASE(&audio->playing);
     free(audio);
 }
@@ -210,9 +227,13 @@ Music *music_start(Audio *audio, const MixOpts *opts)
 {
     Music *music = NEW(Music);
     int64_t now_us = clock_now_us();
-    *music = (Music){
-        .audio = audio, .opts = *opts, .clock = song_clock_start(now_us, opts->from_us), .asked_us = now_us};
+    *music = (Music){.audio = audio,
+                     .opts = *opts,
+                     .clock = song_clock_start(now_us, played_from_us(opts)),
+                     .asked_us = now_us};
     if (opts->bytes) music->playhead = take_playhead(audio, opts->bytes);
+    if (opts->bytes && opts->bytes == audio->index.bytes)
+        playhead_set_index(music->playhead, &audio->index.marks);
     LIST_PUSH(&audio->playing, music);
     look_for_device(audio);
     begin_music(music, now_us);
@@ -242,10 +263,11 @@ MusicState music_state(const Music *music)
 
 int64_t music_now_us(const Music *music)
 {
-    return music->clock.shown_us;
+    return song_time_us(music, music->clock.shown_us);
 }
 
 int64_t music_at_us(const Music *music, int64_t clock_us)
 {
-    return music->state == MUSIC_PLAYING ? song_clock_at(&music->clock, clock_us) : music->clock.shown_us;
+    return music->state == MUSIC_PLAYING ? song_time_us(music, song_clock_at(&music->clock, clock_us))
+                                         : music_now_us(music);
 }

@@ -2,19 +2,29 @@
 
 #include <math.h>
 
+#include "client/audio/stretch.h"
 #include "common/base/clock.h"
 #include "common/base/maths.h"
+
+#define NEVER_US (1000000 * US_PER_SECOND)
 
 enum { TONE_RATE_HZ = 48000 };
 
 struct Mix {
     MixOpts opts;
     Playhead *playhead;
+    Stretch *stretch; /* NULL at the song's own speed */
     int rate_hz;
     bool is_in_place; /* the playhead is at the next frame to be read */
-    int64_t frame, song_from_frame, fade_frames;
-    size_t first_tone; /* all before it have died away */
+    int64_t song_frame, song_from_frame, song_to_frame, fade_frames;
+    int64_t played_frame; /* song_frame over the speed; the tones' starts are on this scale */
+    size_t first_tone;    /* all before it have died away */
 };
+
+double mix_speed(const MixOpts *opts)
+{
+    return opts->speed_percent ? opts->speed_percent / 100.0 : 1;
+}
 
 static int64_t frames_in(const Mix *mix, int64_t time_us)
 {
@@ -31,7 +41,7 @@ static bool find_place(Mix *mix, Error *err)
 {
     if (!mix->is_in_place)
         mix->is_in_place = playhead_open(mix->playhead, err) &&
-                           playhead_seek(mix->playhead, MAX(mix->song_from_frame, mix->frame), err);
+                           playhead_seek(mix->playhead, MAX(mix->song_from_frame, mix->song_frame), err);
     return mix->is_in_place;
 }
 
@@ -39,10 +49,17 @@ static int open_mix(void *context, Error *err)
 {
     Mix *mix = context;
     mix->rate_hz = mix->playhead ? playhead_open(mix->playhead, err) : TONE_RATE_HZ;
-    mix->frame = frames_in(mix, mix->opts.from_us);
+    if (!mix->rate_hz) return 0;
+    double speed = mix_speed(&mix->opts);
+    if (mix->playhead && speed != 1 && !mix->stretch)
+        mix->stretch = stretch_new(mix->rate_hz, mix->opts.speed_percent);
+    mix->song_frame = frames_in(mix, mix->opts.from_us);
+    mix->played_frame = llround((double)mix->song_frame / speed);
+    if (mix->stretch) mix->song_frame -= stretch_lead_frames(mix->stretch);
+    mix->song_to_frame = frames_in(mix, mix->opts.song_to_us ? mix->opts.song_to_us : NEVER_US);
     mix->song_from_frame = frames_in(mix, MAX(MAX(mix->opts.song_from_us, mix->opts.from_us), 0));
     mix->fade_frames = frames_in(mix, mix->opts.fade_us);
-    return mix->playhead && !(mix->rate_hz && find_place(mix, err)) ? 0 : mix->rate_hz;
+    return mix->playhead && !find_place(mix, err) ? 0 : mix->rate_hz;
 }
 
 Mix *mix_new(const MixOpts *opts, Playhead *playhead)
@@ -52,43 +69,62 @@ Mix *mix_new(const MixOpts *opts, Playhead *playhead)
     mix->playhead = playhead;
     if (playhead) playhead_interrupt(playhead, false);
     if (opts->tones.items) qsort(opts->tones.items, opts->tones.count, sizeof(Tone), by_start);
+    LIST_EACH(tone, &mix->opts.tones) tone->start_s /= mix_speed(opts);
     return mix;
 }
 
+static float gain_at(const Mix *mix, int64_t frame)
+{
+    int64_t inside = MAX(MIN(frame - mix->song_from_frame, mix->song_to_frame - frame), 0);
+    return mix->opts.song_gain * (inside < mix->fade_frames ? (float)inside / (float)mix->fade_frames : 1);
+}
+
+/* After a failure, the same frames can be asked for again. */
 static bool read_song(Mix *mix, float *stereo, int64_t frames, Error *err)
 {
-    int64_t silent = CLAMP(mix->song_from_frame - mix->frame, 0, frames);
-    if (silent == frames) return true;
-    if (!find_place(mix, err)) return false;
-    int64_t decoded = playhead_read(mix->playhead, stereo + 2 * silent, frames - silent, err);
-    for (int64_t i = silent; i < silent + decoded; i++) {
-        int64_t age = mix->frame + i - mix->song_from_frame;
-        float gain =
-            mix->opts.song_gain * (age < mix->fade_frames ? (float)age / (float)mix->fade_frames : 1);
-        stereo[2 * i] *= gain;
-        stereo[2 * i + 1] *= gain;
+    memset(stereo, 0, 2 * (size_t)frames * sizeof *stereo);
+    int64_t first = CLAMP(mix->song_from_frame - mix->song_frame, 0, frames);
+    int64_t end = CLAMP(mix->song_to_frame - mix->song_frame, 0, frames);
+    if (mix->playhead && first < end) {
+        if (!find_place(mix, err)) return false;
+        int64_t decoded = playhead_read(mix->playhead, stereo + 2 * first, end - first, err);
+        mix->is_in_place = decoded >= 0;
+        if (!mix->is_in_place) return false;
+        for (int64_t i = first; i < first + decoded; i++) {
+            float gain = gain_at(mix, mix->song_frame + i);
+            stereo[2 * i] *= gain;
+            stereo[2 * i + 1] *= gain;
+        }
     }
-    mix->is_in_place = decoded >= 0;
-    return mix->is_in_place;
+    mix->song_frame += frames;
+    return true;
+}
+
+static bool read_stretched(Mix *mix, float *stereo, int64_t frames, Error *err)
+{
+    while (!stretch_take(mix->stretch, stereo, frames)) {
+        if (!read_song(mix, stereo, frames, err)) return false;
+        stretch_put(mix->stretch, stereo, frames);
+    }
+    return true;
 }
 
 static void add_tones(Mix *mix, float *stereo, int64_t frames)
 {
     const ToneList *tones = &mix->opts.tones;
-    double from_s = (double)mix->frame / mix->rate_hz, to_s = (double)(mix->frame + frames) / mix->rate_hz;
+    double from_s = (double)mix->played_frame / mix->rate_hz, to_s = from_s + (double)frames / mix->rate_hz;
     while (mix->first_tone < tones->count && tones->items[mix->first_tone].start_s + TONE_LONGEST_S < from_s)
         mix->first_tone++;
     for (size_t i = mix->first_tone; i < tones->count && tones->items[i].start_s < to_s; i++)
-        tone_mix(&tones->items[i], mix->rate_hz, mix->frame, stereo, frames);
+        tone_mix(&tones->items[i], mix->rate_hz, mix->played_frame, stereo, frames);
 }
 
 static bool read_mix(void *context, float *stereo, int64_t frames, Error *err)
 {
     Mix *mix = context;
-    memset(stereo, 0, 2 * (size_t)frames * sizeof *stereo);
-    if (mix->playhead && !read_song(mix, stereo, frames, err)) return false;
+    if (!(mix->stretch ? read_stretched : read_song)(mix, stereo, frames, err)) return false;
     add_tones(mix, stereo, frames);
-    mix->frame += frames;
+    mix->played_frame += frames;
     return true;
 }
 
@@ -105,5 +141,6 @@ SoundFeed mix_feed(Mix *mix)
 
 void mix_free(Mix *mix)
 {
+    if (mix) stretch_free(mix->stretch);
     free(mix);
 }

@@ -18,6 +18,7 @@ struct Playhead {
     Cancel cancel;
     AudioInput input;
     Decoder *decoder;
+    SeekIndex index;
     _Atomic int64_t retry_at_size;
     int64_t position;
     /* The frames from ring_start to the decoder's position, as far as they fit, each at its remainder. */
@@ -57,6 +58,7 @@ void playhead_free(Playhead *playhead)
 {
     if (!playhead) return;
     close_decoder(playhead);
+    LIST_RELEASE(&playhead->index);
     song_bytes_drop(playhead->bytes);
     free(playhead);
 }
@@ -64,6 +66,14 @@ void playhead_free(Playhead *playhead)
 SongBytes *playhead_bytes(const Playhead *playhead)
 {
     return playhead->bytes;
+}
+
+void playhead_set_index(Playhead *playhead, const SeekIndex *index)
+{
+    if (playhead->index.count || !index->count) return;
+    LIST_APPEND(&playhead->index, index->items, index->count);
+    if (!playhead->input.size_bytes)
+        close_decoder(playhead); /* opened while they arrived, so it cannot jump */
 }
 
 void playhead_interrupt(Playhead *playhead, bool on)
@@ -85,6 +95,7 @@ int playhead_open(Playhead *playhead, Error *err)
         playhead->input = song_bytes_input(playhead->bytes, &playhead->cancel);
         playhead->decoder = decoder_new(&playhead->input, &why);
         if (!check_decoder(playhead, playhead->decoder != NULL, &why, err)) return 0;
+        decoder_use_index(playhead->decoder, &playhead->index);
         playhead->position = playhead->ring_start = 0;
         playhead->ring_frames = (int64_t)REMEMBERED_S * decoder_format(playhead->decoder).rate_hz;
         playhead->ring = NEW_ARRAY(float, 2 * (size_t)playhead->ring_frames);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "client/platform/song_bytes.h"
+#include "common/audio/seek_index.h"
 
 typedef struct Playhead Playhead; /* used by one thread at a time, but for _interrupt and _is_starved */
 
@@ -11,6 +12,10 @@ typedef struct Playhead Playhead; /* used by one thread at a time, but for _inte
 Playhead *playhead_new(SongBytes *bytes);
 void playhead_free(Playhead *playhead); /* accepts NULL */
 SongBytes *playhead_bytes(const Playhead *playhead);
+
+/* Copies the index of its bytes, unless it has it already. Seeks then take the same time however far they go.
+ */
+void playhead_set_index(Playhead *playhead, const SeekIndex *index);
 
 /* While this is on, the calls below fail as soon as they read the song. */
 void playhead_interrupt(Playhead *playhead, bool on);

@@ -1,0 +1,65 @@
+#include "client/audio/stretch.h"
+
+#include <SoundTouchDLL.h>
+#include <math.h>
+
+#include "common/base/memory.h"
+
+/* From SoundTouch.h, which C cannot include. */
+enum {
+    SETTING_USE_AA_FILTER = 0,
+    SETTING_SEQUENCE_MS = 3,
+    SETTING_SEEKWINDOW_MS = 4,
+    SETTING_OVERLAP_MS = 5
+};
+
+/* SoundTouch joins pieces of the song, each moved a little to fit the last. Its own choice of lengths sounds
+ * smoother, but moves drums nearly twice as far from their beats. */
+enum { PIECE_MS = 40, SEARCH_MS = 15, OVERLAP_MS = 8 };
+/* Slowed pieces overlap, so a sound is first heard in one that is played early. Measured, for these lengths.
+ */
+#define LEAD_S 0.025
+
+struct Stretch {
+    HANDLE touch;
+    int64_t lead_frames;
+};
+
+Stretch *stretch_new(int rate_hz, int speed_percent)
+{
+    Stretch *stretch = NEW(Stretch);
+    double speed = speed_percent / 100.0;
+    HANDLE touch = stretch->touch = memory_require(soundtouch_createInstance());
+    soundtouch_setChannels(touch, 2);
+    soundtouch_setSampleRate(touch, (unsigned)rate_hz);
+    soundtouch_setSetting(touch, SETTING_USE_AA_FILTER, false);
+    soundtouch_setSetting(touch, SETTING_SEQUENCE_MS, PIECE_MS);
+    soundtouch_setSetting(touch, SETTING_SEEKWINDOW_MS, SEARCH_MS);
+    soundtouch_setSetting(touch, SETTING_OVERLAP_MS, OVERLAP_MS);
+    soundtouch_setTempo(touch, (float)speed);
+    stretch->lead_frames = llround(LEAD_S * (1 - speed) * rate_hz);
+    return stretch;
+}
+
+void stretch_free(Stretch *stretch)
+{
+    if (!stretch) return;
+    soundtouch_destroyInstance(stretch->touch);
+    free(stretch);
+}
+
+int64_t stretch_lead_frames(const Stretch *stretch)
+{
+    return stretch->lead_frames;
+}
+
+void stretch_put(Stretch *stretch, const float *stereo, int64_t frames)
+{
+    soundtouch_putSamples(stretch->touch, stereo, (unsigned)frames);
+}
+
+bool stretch_take(Stretch *stretch, float *stereo, int64_t frames)
+{
+    return soundtouch_numSamples(stretch->touch) >= frames &&
+           soundtouch_receiveSamples(stretch->touch, stereo, (unsigned)frames) == frames;
+}
