@@ -2,11 +2,13 @@
 
 #include "client/audio/tunes.h"
 #include "client/input/controls.h"
+#include "client/play/practice.h"
 #include "client/play/records.h"
 #include "client/play/run_setup.h"
 #include "common/base/clock.h"
 #include "common/base/maths.h"
 #include "common/sim/lesson.h"
+#include "common/sim/seek.h"
 
 #define COUNT_IN_US (COUNT_IN_TICK_MS * US_PER_MS * COUNT_IN_TICKS)
 #define RESUME_FADE_US (5 * US_PER_MS)
@@ -16,7 +18,7 @@
 #define STALL_US (500 * US_PER_MS)
 #define REFILL_MS 10000.0 /* of audio to fetch before a run that ran out resumes */
 
-enum { NUDGE_STEP_MS = 5 };
+enum { NUDGE_STEP_MS = 5, FASTEST_PERCENT = 200 };
 
 struct Run {
     RunOpts parts;
@@ -27,6 +29,9 @@ struct Run {
     RunSetup setup;
     Controls controls;
     LessonProgress lesson;
+    Practice practice;
+    int practice_speed_percent; /* kept from one passage and song to the next */
+    SimSeeker *seeker;
     Music *music;
     int64_t song_us; /* what has been heard, and played up to */
     int64_t refilled_bytes;
@@ -41,12 +46,19 @@ static bool is_live(const Run *run)
 
 static bool takes_input(const Run *run)
 {
-    return run->setup.kind == RUN_PLAYER || run->setup.kind == RUN_TUTORIAL;
+    return run->setup.kind == RUN_PLAYER || run->setup.kind == RUN_TUTORIAL ||
+           run->setup.kind == RUN_PRACTICE;
+}
+
+/* How much of the song goes by in that much real time. */
+static int64_t at_speed_us(const Run *run, int64_t real_us)
+{
+    return real_us * run->view->speed_percent / 100;
 }
 
 static int64_t audio_offset_us(const Run *run)
 {
-    return run->parts.settings->game.audio_offset_ms * US_PER_MS;
+    return at_speed_us(run, run->parts.settings->game.audio_offset_ms * US_PER_MS);
 }
 
 static ControlsTarget controls_target(Run *run, int64_t song_us, bool heeded)
@@ -65,6 +77,16 @@ static void catch_up_controls(Run *run)
     controls_catch_up(&run->controls, &target);
 }
 
+/* On a link that has slowed, the loader changes to a smaller copy of the song. */
+static void take_new_bytes(Run *run)
+{
+    SongBytes *bytes = run->game->song.bytes;
+    if (!run->setup.bytes || !bytes || bytes == run->setup.bytes) return;
+    song_bytes_drop(run->setup.bytes);
+    run->setup.bytes = song_bytes_hold(bytes);
+    run->refilled_bytes = 0;
+}
+
 /* The count-in is part of the music, so the clock has settled by the time play goes on. */
 static void start_music(Run *run, bool count_in)
 {
@@ -72,7 +94,14 @@ static void start_music(Run *run, bool count_in)
     run->view->phase = count_in ? PHASE_COUNT_IN : PHASE_PLAYING;
     run->view->count_in_ms = count_in ? COUNT_IN_TICK_MS * COUNT_IN_TICKS : 0;
     if (!run->parts.audio) return;
+    take_new_bytes(run);
     MixOpts sound = run_setup_sound(&run->setup, run->song_us, run->parts.settings->game.click);
+    sound.speed_percent = run->view->speed_percent;
+    if (run->view->practice) {
+        sound.song_to_us = run->practice.end_ms * US_PER_MS;
+        sound.fade_us = at_speed_us(run, PRACTICE_FADE_MS * US_PER_MS);
+    }
+    if (run->seeker && run->song_us > 0) sound.fade_us = RESUME_FADE_US;
     if (count_in) {
         tunes_drop_before(&sound.tones, (double)run->song_us / US_PER_SECOND);
         sound.from_us -= COUNT_IN_US;
@@ -83,9 +112,18 @@ static void start_music(Run *run, bool count_in)
     run->music = music_start(run->parts.audio, &sound);
 }
 
+/* They borrow the setup's level and simulation. */
+static void drop_helpers(Run *run)
+{
+    practice_release(&run->practice);
+    sim_seeker_free(run->seeker);
+    run->seeker = NULL;
+}
+
 static void end_run(Run *run)
 {
     music_stop(&run->music);
+    drop_helpers(run);
     run_setup_release(&run->setup);
     *run->view = (RunView){0};
 }
@@ -104,6 +142,7 @@ static bool set_up(Run *run)
         refuse(run, &error);
         return false;
     }
+    drop_helpers(run);
     run_setup_release(&run->setup);
     run->setup = setup;
     run->view->level = &run->setup.level;
@@ -112,23 +151,46 @@ static bool set_up(Run *run)
     return true;
 }
 
-/* The simulation has just been put at that moment, with nothing pressed. */
-static void play_from(Run *run, int64_t song_us)
+static void move_to(Run *run, int64_t song_us)
 {
     run->song_us = song_us;
     run->view->song_ms = (double)song_us / US_PER_MS;
+}
+
+/* The simulation has just been put at that moment, with nothing pressed. */
+static void play_from(Run *run, int64_t song_us)
+{
+    move_to(run, song_us);
     run->controls.told = 0;
     run->controls.steer = run->controls.told_steer = 0;
     start_music(run, false);
     catch_up_controls(run);
 }
 
+static void prepare_lap(Run *run)
+{
+    practice_start_lap(&run->practice, run->setup.sim, run->view->speed_percent);
+    move_to(run, run->practice.start_ms * US_PER_MS);
+}
+
+static void start_lap(Run *run)
+{
+    prepare_lap(run);
+    play_from(run, run->song_us);
+}
+
 static void restart(Run *run)
 {
     if (!set_up(run)) return;
     RunSetup *setup = &run->setup;
-    *run->view =
-        (RunView){.kind = setup->kind, .level = &setup->level, .sim = setup->sim, .ghost = setup->ghost};
+    if (run->parts.audio && (setup->kind == RUN_REPLAY || setup->kind == RUN_AUTOPLAY))
+        run->seeker = sim_seeker_new(setup->sim);
+    *run->view = (RunView){.kind = setup->kind,
+                           .level = &setup->level,
+                           .sim = setup->sim,
+                           .ghost = setup->ghost,
+                           .speed_percent = 100,
+                           .seeker = run->seeker};
     run->lesson = (LessonProgress){0};
     run->updated_us = clock_now_us();
     run->has_started_again = false;
@@ -138,6 +200,16 @@ static void restart(Run *run)
         HUB_POST(
             run->parts.hub, NEWS_NOTICE,
             .error = {ERROR_INVALID, "no beats or sounds were found in this song, so its level is empty"});
+}
+
+/* Takes over the replay. */
+static void make_request(Run *run, RunKind kind, LevelMode mode, char *replay)
+{
+    free(run->replay);
+    run->replay = replay;
+    run->request =
+        (RunSetupOpts){kind, mode, replay, &run->game->song, run->parts.settings, run->parts.store};
+    run->controls = (Controls){0};
 }
 
 static void begin(Run *run, const Event *request)
@@ -150,17 +222,14 @@ static void begin(Run *run, const Event *request)
         refuse(run, &error);
         return;
     }
-    free(run->replay);
-    run->replay = replay;
-    run->request = (RunSetupOpts){
-        kind, request->run.mode, replay, &run->game->song, run->parts.settings, run->parts.store};
-    run->controls = (Controls){0};
+    make_request(run, kind, request->run.mode, replay);
     restart(run);
 }
 
 static void pause_run(Run *run, PauseCause cause)
 {
-    if (!is_live(run)) return;
+    bool is_still = run->view->phase == PHASE_PAUSED && run->view->pause_cause == PAUSE_STILL;
+    if (!is_live(run) && !is_still) return;
     music_stop(&run->music);
     run->view->phase = PHASE_PAUSED;
     run->view->pause_cause = cause;
@@ -170,8 +239,81 @@ static void pause_run(Run *run, PauseCause cause)
 static void resume(Run *run)
 {
     if (run->view->phase != PHASE_PAUSED) return;
-    start_music(run, run->setup.kind != RUN_SANDBOX);
+    if (run->view->practice)
+        start_lap(run);
+    else
+        start_music(run, takes_input(run));
     HUB_POST(run->parts.hub, NEWS_RUN_RESUMED);
+}
+
+/* A run that is there gives its level, which may be of an old course or a friend's, and is not stored. */
+static bool begin_practice(Run *run)
+{
+    RunSetup *setup = &run->setup;
+    if (run->view->phase == PHASE_NONE || setup->kind == RUN_TUTORIAL || setup->kind == RUN_SANDBOX) {
+        make_request(run, RUN_PRACTICE, 0, NULL);
+        if (!set_up(run)) return false;
+    }
+    music_stop(&run->music);
+    drop_helpers(run);
+    sim_free(setup->ghost);
+    setup->ghost = NULL;
+    setup->kind = RUN_PRACTICE;
+    if (setup->bytes) level_set_nudge(&setup->level, run->game->song.fixes.level.nudge_ms);
+    run->practice = practice_begin(&setup->level, setup->sim);
+    *run->view = (RunView){.phase = PHASE_PAUSED,
+                           .kind = RUN_PRACTICE,
+                           .level = &run->practice.level,
+                           .speed_percent = run->practice_speed_percent,
+                           .practice = &run->practice};
+    HUB_POST(run->parts.hub, NEWS_RUN_STARTED);
+    HUB_POST(run->parts.hub, NEWS_RUN_PAUSED);
+    return true;
+}
+
+static void practise(Run *run, Passage passage)
+{
+    if (!run->view->practice && !begin_practice(run)) return;
+    sim_free(run->setup.sim);
+    run->view->sim = run->setup.sim = practice_choose(&run->practice, passage);
+    (is_live(run) ? start_lap : prepare_lap)(run);
+}
+
+static void restart_lap(Run *run)
+{
+    (is_live(run) ? start_lap : resume)(run);
+}
+
+static void seek(Run *run, int64_t song_ms, bool hold_still)
+{
+    if (!run->seeker || run->view->phase == PHASE_OVER) return;
+    int64_t last_us = (sim_seeker_end_ms(run->seeker) - 1) * US_PER_MS;
+    move_to(run, MIN(MAX(song_ms * US_PER_MS, run_setup_start_us(&run->setup)), last_us));
+    sim_seek(run->seeker, run->song_us);
+    if (!is_live(run)) return;
+    if (hold_still) {
+        music_stop(&run->music);
+        run->view->phase = PHASE_PAUSED;
+        run->view->pause_cause = PAUSE_STILL;
+    } else {
+        start_music(run, false);
+    }
+}
+
+/* A run that can be stored always goes at the song's own speed. */
+static void change_speed(Run *run, int percent)
+{
+    RunView *view = run->view;
+    if (!view->practice && !run->seeker) return;
+    percent = CLAMP(percent, PRACTICE_SLOWEST_PERCENT, view->practice ? 100 : FASTEST_PERCENT);
+    if (percent == view->speed_percent) return;
+    view->speed_percent = percent;
+    if (view->practice) {
+        run->practice_speed_percent = percent;
+        (is_live(run) ? start_lap : prepare_lap)(run);
+    } else if (is_live(run)) {
+        start_music(run, false);
+    }
 }
 
 static void finish(Run *run)
@@ -207,7 +349,13 @@ static void play(Run *run, int64_t song_us, int64_t drawn_us)
     for (Event news = {.type = NEWS_SIM}; sim_next_event(setup->sim, &news.sim);)
         hub_post(run->parts.hub, &news);
     if (setup->kind == RUN_TUTORIAL) repeat_lesson_if_failed(run);
-    if (sim_status(setup->sim).state != SIM_PLAYING) finish(run);
+    bool has_ended = sim_status(setup->sim).state != SIM_PLAYING;
+    if (run->view->practice && (has_ended || song_us >= run->practice.end_ms * US_PER_MS)) {
+        practice_end_lap(&run->practice, setup->sim, run->view->speed_percent);
+        start_lap(run);
+    } else if (has_ended) {
+        finish(run);
+    }
 }
 
 void run_advance(Run *run, int64_t song_us)
@@ -226,7 +374,8 @@ static void follow_music(Run *run, int64_t lead_us)
         catch_up_controls(run);
     }
     int64_t song_us = MAX(heard_us, run->song_us);
-    int64_t drawn_us = heard_us + lead_us + run->parts.settings->game.video_offset_ms * US_PER_MS;
+    int64_t drawn_us =
+        heard_us + at_speed_us(run, lead_us + run->parts.settings->game.video_offset_ms * US_PER_MS);
     play(run, song_us, MAX(drawn_us, (int64_t)(view->song_ms * US_PER_MS)));
 }
 
@@ -263,6 +412,7 @@ static void start_again_after_stall(Run *run)
 void run_update(Run *run, int64_t lead_us)
 {
     start_again_after_stall(run);
+    if (run->view->phase == PHASE_PAUSED) take_new_bytes(run);
     if (run->view->phase == PHASE_PAUSED && can_go_on(run)) resume(run);
     if (!run->music) return;
     switch (music_state(run->music)) {
@@ -287,7 +437,7 @@ static void take_input(Run *run, const DeviceInput *input)
     Action action = binding_action_of(&run->parts.settings->game, input);
     if (action == ACTION_RESTART && !input->repeat) HUB_POST(run->parts.hub, REQUEST_RESTART);
     if ((action == ACTION_NUDGE_EARLIER || action == ACTION_NUDGE_LATER) && run->setup.bytes &&
-        run->setup.kind != RUN_REPLAY)
+        run->setup.kind != RUN_REPLAY && !run->view->practice)
         HUB_POST(run->parts.hub, REQUEST_NUDGE,
                  .amount = action == ACTION_NUDGE_LATER ? NUDGE_STEP_MS : -NUDGE_STEP_MS);
 }
@@ -295,8 +445,8 @@ static void take_input(Run *run, const DeviceInput *input)
 /* Also stops a pause from ending by itself, once the player has looked away or asked for one. */
 static void keep_paused(Run *run, PauseCause cause)
 {
-    if (run->view->phase == PHASE_PAUSED) run->view->pause_cause = cause;
     pause_run(run, cause);
+    if (run->view->phase == PHASE_PAUSED) run->view->pause_cause = cause;
 }
 
 static void reshape_sandbox(Run *run, const char *key)
@@ -310,13 +460,17 @@ static void handle(void *context, const Event *event)
 {
     Run *run = context;
     if (event->type == REQUEST_RUN) begin(run, event);
+    if (event->type == REQUEST_PRACTISE)
+        practise(run, (Passage){event->passage.from_ms, event->passage.to_ms});
     if (run->view->phase == PHASE_NONE) return;
     bool is_attended = takes_input(run) && run->parts.audio;
     switch (event->type) {
     case NEWS_INPUT: take_input(run, &event->input); break;
     case REQUEST_PAUSE: keep_paused(run, PAUSE_ASKED); break;
     case REQUEST_RESUME: resume(run); break;
-    case REQUEST_RESTART: restart(run); break;
+    case REQUEST_RESTART: (run->view->practice ? restart_lap : restart)(run); break;
+    case REQUEST_SEEK: seek(run, event->amount, event->on); break;
+    case REQUEST_SPEED: change_speed(run, event->amount); break;
     case NEWS_LEVEL_CHANGED: run_setup_follow_nudge(&run->setup, &run->game->song); break;
     case NEWS_SETTING_CHANGED: reshape_sandbox(run, event->setting.key); break;
     case NEWS_FOCUS:
@@ -337,6 +491,7 @@ Run *run_new(const RunOpts *opts)
 {
     Run *run = NEW(Run);
     run->parts = *opts;
+    run->practice_speed_percent = PRACTICE_USUAL_PERCENT;
     run->game = hub_view(opts->hub);
     run->view = &run->game->run;
     hub_subscribe(opts->hub, handle, run);

@@ -1,4 +1,5 @@
-/* run.h: one play of a level in time: starting, pausing, counting in, and the end. Writes view.run. */
+/* run.h: one play of a level in time: starting, pausing, counting in, seeking, laps, and the end. Writes
+ * view.run. */
 #pragma once
 
 #include "client/audio/audio.h"

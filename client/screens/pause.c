@@ -3,6 +3,7 @@
 #include "client/screens/coach.h"
 #include "client/screens/flow.h"
 #include "client/screens/load_status.h"
+#include "client/screens/practice.h"
 #include "client/screens/setting_widget.h"
 #include "client/screens/stack.h"
 #include "common/base/text.h"
@@ -14,6 +15,7 @@ static const double SURPRISE_S = 0.8;
 
 typedef struct {
     const char *offered; /* the button that was given the focus */
+    PracticeMenu practice;
 } Pause;
 
 typedef struct {
@@ -62,6 +64,8 @@ static void buttons(Screens *screens, const Reason *reason, Box rows)
         HUB_POST(screens->hub, REQUEST_RETRY_LOAD);
 
     if (widget_button(ui, next_row(&rows), ICON_RESTART, "Restart")) HUB_POST(screens->hub, REQUEST_RESTART);
+    if (practice_is_offered(screens) && widget_button(ui, next_row(&rows), ICON_CLOCK, "Practise this part"))
+        practice_open_at(screens, (int32_t)view->run.song_ms);
     int nudge_ms = view->run.level->nudge_ms;
     if (view->run.kind == RUN_PLAYER && nudge_widget(ui, next_row(&rows), &nudge_ms))
         HUB_POST(screens->hub, REQUEST_NUDGE, .amount = nudge_ms - view->run.level->nudge_ms);
@@ -79,17 +83,23 @@ static void run(Screens *screens, void *state)
     Ui *ui = screens->ui;
     const GameView *view = screens->view;
     if (view->run.phase == PHASE_NONE) return;
+    if (view->run.pause_cause != PAUSE_ASKED && stack_age_s(screens) < SURPRISE_S) ui->enabled = false;
+    if (practice_is_choosing(view)) {
+        practice_menu(screens, &pause->practice);
+        return;
+    }
+    if (view->run.practice && view->run.phase != PHASE_PAUSED) return;
     Reason reason = reason_of(view);
     const char *offered = reason.can_retry ? "Try again" : reason.can_resume ? "Resume" : "Settings";
     if (!text_equal(offered, pause->offered)) ui_focus(ui, offered);
     pause->offered = offered;
-    if (view->run.pause_cause != PAUSE_ASKED && stack_age_s(screens) < SURPRISE_S) ui->enabled = false;
     TextStyle style = STYLE_SMALL(THEME_MUTED, .align = ALIGN_CENTRE);
     float width = WIDTH - 2 * PADDING;
     float note_height = MIN(text_paragraph_height(ui->writer, width, reason.note, style), NOTE_HEIGHT_MAX);
     float head = TITLE_ROOM + (note_height > 0 ? note_height + 14 : 0) +
                  (reason.buffering ? LOAD_STATUS_HEIGHT + 16 : 0);
-    int rows = 3 + reason.can_resume + reason.can_retry + (view->run.kind == RUN_PLAYER);
+    int rows = 3 + reason.can_resume + reason.can_retry + (view->run.kind == RUN_PLAYER) +
+               practice_is_offered(screens);
     float height = head + (float)(rows * WIDGET_STEP - WIDGET_GAP + PADDING);
     Box panel = {(ui->stage.w - WIDTH) / 2.0F, (ui->page.h - 16 - height) / 2, WIDTH, height};
     float left = panel.x + PADDING;

@@ -1,11 +1,16 @@
 /* A run in progress. The run reads its own controls; this screen only shows it, and pauses it. */
 #include "client/screens/coach.h"
 #include "client/screens/hud.h"
+#include "client/screens/laps.h"
+#include "client/screens/practice.h"
+#include "client/screens/replay_bar.h"
 #include "client/screens/stack.h"
 #include "client/screens/thumb_pads.h"
 #include "client/screens/verdict.h"
 
 enum { TITLE_UNTIL_MS = 6000, FADE_MS = 400, BANNER_Y = 300, COUNT_IN_Y = 164 /* above what is coming */ };
+
+enum { STRAY_AHEAD_MS = 1000 }; /* as far as the picture can lag behind a press */
 
 static const double NUDGE_SHOWN_S = 1.5;
 /* Long enough that the last presses of a run cannot reach the buttons of its results. */
@@ -17,6 +22,7 @@ typedef struct {
     int32_t stray_ms;
     double nudged_s, ended_s; /* 0 until then */
     ThumbPads pads;
+    ReplayBar bar;
 } Play;
 
 static TextStyle title_style(void)
@@ -37,6 +43,8 @@ static void prepare(Screens *screens, Play *play)
     play->nudge_ms = screens->view->run.level->nudge_ms;
     hud_prepare(screens->ui);
     coach_prepare(screens);
+    if (screens->view->run.practice) laps_prepare(screens->ui);
+    if (screens->view->run.seeker) replay_bar_prepare(screens->ui);
     text_prepare(writer, "123", decor_neon(THEME_HUGE, THEME_PINK, ALIGN_CENTRE));
     text_prepare(writer, "Sync ms Pause", STYLE_SMALL(THEME_WHITE, .face = FACE_BOLD));
     text_prepare(writer, "…", title_style());
@@ -53,11 +61,17 @@ static void draw_corner(Screens *screens)
     Point at = {box_right(frame), box_bottom(frame) - 8};
     if (ui->upright || ui->by_touch) at.y = frame.y + (ui->upright ? 146.0F : 190);
     RunKind kind = view->run.kind;
-    float opacity = view->song.ready && kind != RUN_TUTORIAL && !ui->upright
+    float opacity = view->song.ready && kind != RUN_TUTORIAL && kind != RUN_PRACTICE && !ui->upright
                         ? unit_clamp((float)(TITLE_UNTIL_MS - view->run.song_ms) / FADE_MS)
                         : 0;
     if (kind != RUN_PLAYER) {
-        const char *label = kind == RUN_REPLAY ? "REPLAY" : kind == RUN_AUTOPLAY ? "AUTOPLAY" : "LESSON";
+        static const char *const names[] = {[RUN_REPLAY] = "REPLAY",
+                                            [RUN_AUTOPLAY] = "AUTOPLAY",
+                                            [RUN_TUTORIAL] = "LESSON",
+                                            [RUN_PRACTICE] = "PRACTICE"};
+        char label[32];
+        FORMAT(label, "%s", names[kind]);
+        if (view->run.speed_percent != 100) FORMAT_MORE(label, " %d%%", view->run.speed_percent);
         text_draw(ui->writer, at, label,
                   STYLE_CAPTION(THEME_GOLD, .align = ALIGN_RIGHT, .halo = THEME_NIGHT));
         at.y -= 28;
@@ -139,16 +153,13 @@ static void hear(Screens *screens, void *state, const Event *event)
         ((Play *)state)->stray_ms = event->sim.song_ms;
 }
 
-static void run(Screens *screens, void *state)
+static void draw(Screens *screens, Play *play)
 {
-    Play *play = state;
     Ui *ui = screens->ui;
     const RunView *run = &screens->view->run;
-    if (run->phase == PHASE_NONE || run->kind == RUN_SANDBOX) return;
-    if (!ui->enabled) play->pads = (ThumbPads){0}; /* another screen hears the fingers lift */
-    if (run->phase != PHASE_OVER && wants_pause(screens)) HUB_POST(screens->hub, REQUEST_PAUSE);
-    if (!canvas_is_drawing(ui->canvas)) return;
     if (play->prepared_scale != canvas_scale(ui->canvas)) prepare(screens, play);
+    if (play->stray_ms > run->song_ms + STRAY_AHEAD_MS) play->stray_ms = 0; /* the run has gone back */
+    if (run->practice) laps_dim_the_join(screens);
     hud_draw(screens, play->stray_ms);
     draw_corner(screens);
     if (run->phase == PHASE_OVER) draw_ending(screens, play);
@@ -160,6 +171,19 @@ static void run(Screens *screens, void *state)
         draw_count_in(ui, run->count_in_ms);
     else
         coach_draw(screens);
+}
+
+static void run(Screens *screens, void *state)
+{
+    Play *play = state;
+    Ui *ui = screens->ui;
+    const RunView *run = &screens->view->run;
+    if (run->phase == PHASE_NONE || run->kind == RUN_SANDBOX) return;
+    if (!ui->enabled) play->pads = (ThumbPads){0}; /* another screen hears the fingers lift */
+    if (run->phase != PHASE_OVER && wants_pause(screens)) HUB_POST(screens->hub, REQUEST_PAUSE);
+    if (canvas_is_drawing(ui->canvas) && !practice_is_choosing(screens->view)) draw(screens, play);
+    if (run->practice && run->phase == PHASE_PLAYING) laps_follow(screens);
+    if (run->seeker && run->phase != PHASE_OVER) replay_bar_run(screens, &play->bar);
 }
 
 const Screen screen_play = {.name = "play", .state_size = sizeof(Play), .run = run, .hear = hear};

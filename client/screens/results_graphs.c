@@ -1,10 +1,18 @@
 #include "client/screens/results_graphs.h"
 
+#include "client/play/passage.h"
+#include "client/screens/practice.h"
+#include "client/screens/song_strip.h"
 #include "client/screens/verdict.h"
+
+static Box plot_of(Box panel)
+{
+    return (Box){panel.x + 24, panel.y + 50, panel.w - 48, panel.h - 86};
+}
 
 static Box open_graph(Ui *ui, Box panel, const char *title, const char *left, const char *right)
 {
-    Box plot = {panel.x + 24, panel.y + 50, panel.w - 48, panel.h - 86};
+    Box plot = plot_of(panel);
     TextStyle axis = {.size = THEME_CAPTION, .colour = THEME_MUTED};
     decor_panel(ui, panel, THEME_VIOLET);
     text_draw(ui->writer, (Point){plot.x, panel.y + 27}, title, STYLE_CAPTION(THEME_MUTED));
@@ -33,6 +41,59 @@ static void draw_key(Ui *ui, Point right)
     right.x -= 24;
     right.x -= text_draw(ui->writer, right, "Accuracy", style) + 14;
     shape_box(ui->canvas, (Box){right.x, right.y - 6, 6, 12}, THEME_CYAN);
+}
+
+static int32_t first_miss_ms(const RunView *run, int slice)
+{
+    const Level *level = run->level;
+    size_t object =
+        level_object_from(level, level->nudge_ms + (level->duration_ms + 1.0) * slice / RESULTS_SLICES);
+    while (object + 1 < level->objects.count && sim_outcome(run->sim, object).grade != GRADE_MISS) object++;
+    return level->objects.items[object].time_ms;
+}
+
+/* The nearest slice with a miss, that way from `slice`, or either way with no direction. -1 if there is none.
+ */
+static int slice_with_miss(const Results *results, int slice, int direction)
+{
+    int found = -1;
+    for (int i = 0; i < RESULTS_SLICES; i++)
+        if (results->slices[i].misses && (!direction || (i - slice) * direction > 0) &&
+            (found < 0 || abs(i - slice) < abs(found - slice)))
+            found = i;
+    return found;
+}
+
+void results_graph_misses(Screens *screens, Box panel, int *chosen)
+{
+    Ui *ui = screens->ui;
+    const RunView *run = &screens->view->run;
+    if (!run->results.status.misses || !practice_is_offered(screens)) return;
+    Box plot = plot_of(panel);
+    int32_t worst_ms = 0;
+    if (!*chosen && passage_worst_miss(run->level, run->sim, &worst_ms))
+        *chosen = 1 + slice_with_miss(
+                          &run->results,
+                          (int)((double)RESULTS_SLICES * worst_ms / MAX(run->level->duration_ms, 1)), 0);
+    if (!*chosen) return;
+    UiState state = ui_target(ui, panel, (UiTargetOpts){.name = "Misses"});
+    int slice = *chosen - 1, step = !state.focused ? 0 : ui_take(ui, UI_LEFT) ? -1 : ui_take(ui, UI_RIGHT);
+    if (step) slice = slice_with_miss(&run->results, slice, step);
+    if (ui_is_pointing_at(ui, panel))
+        slice = slice_with_miss(&run->results, (int)(RESULTS_SLICES * (ui->pointer.x - plot.x) / plot.w), 0);
+    if (slice >= 0) *chosen = slice + 1;
+    int32_t miss_ms = first_miss_ms(run, *chosen - 1);
+    char text[64] = "Choose a miss to practise it";
+    if (state.focused) {
+        FORMAT(text, "Practise the miss at %s", format_duration(miss_ms / 1000.0).text);
+        song_strip_mark(ui, plot, run->level, passage_around(run->level, miss_ms), THEME_WHITE);
+        shape_plate(
+            ui->canvas, panel,
+            (Plate){.cut = THEME_PANEL_CUT, .edge = {2, colour_fade(THEME_PINK, state.light), .glow = 10}});
+    }
+    text_draw(ui->writer, (Point){box_centre(plot).x, box_bottom(plot) + 17}, text,
+              STYLE_SMALL(state.focused ? THEME_WHITE : THEME_MUTED, .align = ALIGN_CENTRE));
+    if (ui_activated(ui, state)) practice_open_at(screens, miss_ms);
 }
 
 void results_graph_song(Ui *ui, Box panel, const RunView *run, float growth)
