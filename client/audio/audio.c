@@ -180,6 +180,11 @@ void audio_update(Audio *audio, int64_t now_us)
     if (audio->open_at_us && now_us >= audio->open_at_us) look_for_device(audio);
 }
 
+const SeekIndex *audio_seek_index(const Audio *audio)
+{
+    return &audio->index.marks;
+}
+
 static Playhead *take_playhead(Audio *audio, SongBytes *bytes)
 {
     Playhead *playhead = audio->last_playhead;

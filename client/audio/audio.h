@@ -12,6 +12,9 @@ Audio *audio_new(Hub *hub, const GameSettings *settings);
 void audio_free(Audio *audio); /* accepts NULL; all music must have been stopped */
 void audio_update(Audio *audio, int64_t now_us);
 
+/* Of the loaded song; empty until it has been made. */
+const SeekIndex *audio_seek_index(const Audio *audio);
+
 /* One stretch of playing, with its clock. To pause or seek, stop it and start another. */
 typedef struct Music Music;
 

@@ -2,6 +2,7 @@
 
 #include "client/modes/mode.h"
 #include "common/base/clock.h"
+#include "common/base/log.h"
 #include "common/base/maths.h"
 #include "common/sim/seek.h"
 
@@ -67,4 +68,6 @@ void practice_end_lap(Practice *practice, const Sim *sim, int speed_percent)
     SimStatus status = sim_status(sim);
     memmove(practice->laps + 1, practice->laps, sizeof practice->laps - sizeof(Lap));
     practice->laps[0] = (Lap){++practice->lap_count, speed_percent, status.misses, status.accuracy};
+    log_debug("lap %d at %d%%: %d of %zu missed", practice->lap_count, speed_percent, status.misses,
+              practice->moves);
 }

@@ -28,6 +28,7 @@ typedef struct Practice {
     bool *missed;                 /* for each object of `whole`: when it was last played */
     Lap laps[PRACTICE_LAPS_KEPT]; /* the latest first */
     int lap_count;
+    bool has_started; /* any lap, of any passage */
 } Practice;
 
 /* Borrows the level, and notes what `before`, a run on it, has missed. */

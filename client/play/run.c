@@ -176,6 +176,7 @@ static void prepare_lap(Run *run)
 static void start_lap(Run *run)
 {
     prepare_lap(run);
+    run->practice.has_started = true;
     play_from(run, run->song_us);
 }
 

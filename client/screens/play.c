@@ -10,6 +10,7 @@
 
 enum { TITLE_UNTIL_MS = 6000, FADE_MS = 400, BANNER_Y = 300, COUNT_IN_Y = 164 /* above what is coming */ };
 
+enum { ABOVE_REPLAY_BAR = 108 };
 enum { STRAY_AHEAD_MS = 1000 }; /* as far as the picture can lag behind a press */
 
 static const double NUDGE_SHOWN_S = 1.5;
@@ -72,9 +73,12 @@ static void draw_corner(Screens *screens)
         char label[32];
         FORMAT(label, "%s", names[kind]);
         if (view->run.speed_percent != 100) FORMAT_MORE(label, " %d%%", view->run.speed_percent);
-        text_draw(ui->writer, at, label,
-                  STYLE_CAPTION(THEME_GOLD, .align = ALIGN_RIGHT, .halo = THEME_NIGHT));
-        at.y -= 28;
+        TextStyle style = STYLE_CAPTION(THEME_GOLD, .align = ALIGN_RIGHT);
+        float width = text_width(ui->writer, label, style) + 26;
+        shape_plate(ui->canvas, (Box){at.x + 12 - width, at.y - 16, width, 32},
+                    (Plate){.cut = THEME_CONTROL_CUT, .left = colour_fade(THEME_NIGHT, 0.78F)});
+        text_draw(ui->writer, at, label, style);
+        at.y -= view->run.seeker && !ui->by_touch ? ABOVE_REPLAY_BAR : 34;
     }
     if (opacity <= 0) return;
     float before = canvas_opacity(ui->canvas);

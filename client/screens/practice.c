@@ -201,10 +201,10 @@ void practice_menu(Screens *screens, PracticeMenu *menu)
     Footer footer = page_footer(screens);
     footer_remark(&footer, remark_for(screens));
     footer_hint(&footer, UI_ACCEPT, "Choose");
-    /* The button that paused the lap starts it again. */
-    if (ui->device == UI_GAMEPAD && footer_action(&footer, UI_MENU, "Start"))
-        HUB_POST(screens->hub, REQUEST_RESUME);
-    if (ui->device != UI_GAMEPAD && footer_action(&footer, UI_MENU, "Settings"))
-        stack_open(screens, &screen_settings);
-    if (footer_action(&footer, UI_BACK, "Back")) flow_end_run(screens);
+    /* Whatever paused a lap starts it again, as on the pause screen. */
+    bool by_pad = ui->device == UI_GAMEPAD, has_started = view->run.practice->has_started;
+    if (by_pad && ui_take(ui, UI_MENU)) HUB_POST(screens->hub, REQUEST_RESUME);
+    if (!by_pad && footer_action(&footer, UI_MENU, "Settings")) stack_open(screens, &screen_settings);
+    if (has_started && footer_action(&footer, UI_BACK, "Go on")) HUB_POST(screens->hub, REQUEST_RESUME);
+    if (!has_started && footer_action(&footer, UI_BACK, "Back")) flow_end_run(screens);
 }

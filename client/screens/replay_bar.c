@@ -6,7 +6,15 @@
 #include "common/sim/seek.h"
 
 enum { STEP_MS = 5000, SPEED_STEP_PERCENT = 25, SECTION_GRACE_MS = 2000, LONGEST_STEPS = 60 };
-enum { WIDEST = 1000, PADDING = 16, BUTTON = 44, PLOT_HEIGHT = 40, HEIGHT = 132, SPEED_WIDTH = 160 };
+enum {
+    PADDING = 16,
+    BUTTON = 44,
+    HEIGHT = 62,
+    SPEED_WIDTH = 150,
+    TIME_END = 164,
+    HINTS_WIDTH = 216,
+    HINT_STEP = 34
+};
 
 static const double SHOWN_S = 3.5, FADE_S = 0.3, HELD_S = 0.15;
 
@@ -16,11 +24,12 @@ typedef struct {
 
 static const Hint HINTS[] = {{{"Left", "Right"}, {"Left", "Right"}, "Seek"},
                              {{"PgUp", "PgDn"}, {"Pad LB", "Pad RB"}, "Section"},
-                             {{"Down", "Up"}, {"Down", "Up"}, "Speed"}};
+                             {{"Down", "Up"}, {"Down", "Up"}, "Speed"},
+                             {{"Space"}, {"Pad A"}, "Hold"}};
 
 void replay_bar_prepare(Ui *ui)
 {
-    text_prepare(ui->writer, "0123456789:/ ", STYLE_SMALL(THEME_WHITE));
+    text_prepare(ui->writer, "0123456789:", STYLE_STRONG(THEME_WHITE));
 }
 
 static bool is_still(const RunView *run)
@@ -141,24 +150,30 @@ static void draw_plot(Ui *ui, Box plot, const RunView *run)
 
 static void draw_hints(Ui *ui, Point at)
 {
-    for (const Hint *hint = HINTS; hint < HINTS + COUNT_OF(HINTS); hint++) {
-        for (int i = 0; i < 2; i++)
-            at.x += decor_key(ui, at, ui->device == UI_GAMEPAD ? hint->buttons[i] : hint->keys[i]) + 4;
-        at.x += text_draw(ui->writer, (Point){at.x + 5, at.y}, hint->label, STYLE_SMALL(THEME_MUTED)) + 30;
+    size_t count = COUNT_OF(HINTS);
+    shape_plate(ui->canvas, (Box){at.x - 14, at.y - 22, HINTS_WIDTH, (float)(count * HINT_STEP + 10)},
+                (Plate){.cut = THEME_CONTROL_CUT, .left = colour_fade(THEME_NIGHT, 0.78F)});
+    for (const Hint *hint = HINTS; hint < HINTS + count; hint++, at.y += HINT_STEP) {
+        const char *const *names = ui->device == UI_GAMEPAD ? hint->buttons : hint->keys;
+        float width = decor_key(ui, at, names[0]) + 4;
+        if (names[1]) decor_key(ui, (Point){at.x + width, at.y}, names[1]);
+        text_draw(ui->writer, (Point){at.x + HINTS_WIDTH - 28, at.y}, hint->label,
+                  STYLE_SMALL(THEME_TEXT, .align = ALIGN_RIGHT));
     }
 }
 
+/* Low enough to leave the player in sight. On an upright screen the buttons get a row of their own. */
 static void lay_out(Screens *screens, ReplayBar *bar)
 {
     Ui *ui = screens->ui;
     const RunView *run = &screens->view->run;
     Box frame = hud_frame(ui);
-    float width = MIN(frame.w + 28, WIDEST);
-    float bottom =
-        ui->upright && ui->by_touch ? ui->stage.h - 30 : box_bottom(frame) - (ui->upright ? 72.0F : 38);
-    Box panel = {(ui->stage.w - width) / 2, bottom - HEIGHT, width, HEIGHT};
-    Box plot = {panel.x + PADDING, panel.y + 22, panel.w - 2 * PADDING, PLOT_HEIGHT};
-    Box row = {plot.x, box_bottom(panel) - BUTTON - 11, plot.w, BUTTON};
+    float height = ui->upright ? 2 * HEIGHT + 8 : HEIGHT, bottom = box_bottom(frame) - 34;
+    if (ui->upright) bottom = ui->by_touch ? box_bottom(canvas_bounds(ui->canvas)) - 30 : bottom - 38;
+    Box panel = {frame.x - 14, bottom - height, frame.w + 26, height};
+    Box row = {panel.x + 9, box_bottom(panel) - BUTTON - 9, panel.w - 18, BUTTON};
+    Box plot = box_inset((Box){panel.x, panel.y + 18, panel.w, HEIGHT - 27}, PADDING, 0);
+    if (!ui->upright) plot = box_inset(plot, TIME_END, 0);
     shape_plate(
         ui->canvas, panel,
         (Plate){.cut = THEME_CONTROL_CUT, .left = colour_fade(THEME_PANEL, 0.92F), .edge = {1, THEME_LINE}});
@@ -167,11 +182,9 @@ static void lay_out(Screens *screens, ReplayBar *bar)
     speed_buttons(screens, (Box){box_right(row) - SPEED_WIDTH, row.y, SPEED_WIDTH, row.h});
     if (!canvas_is_drawing(ui->canvas)) return;
     draw_plot(ui, plot, run);
-    char time[80];
-    FORMAT(time, "%s / %s", format_duration(MAX(run->song_ms, 0) / 1000).text,
-           format_duration(run->level->duration_ms / 1000.0).text);
-    text_draw(ui->writer, (Point){row.x + BUTTON + 26, box_centre(row).y}, time, STYLE_SMALL(THEME_TEXT));
-    if (!ui->by_touch && !ui->upright) draw_hints(ui, (Point){row.x + 250, box_centre(row).y});
+    text_draw(ui->writer, (Point){row.x + BUTTON + 28, box_centre(row).y},
+              format_duration(MAX(run->song_ms, 0) / 1000).text, STYLE_STRONG(THEME_TEXT));
+    if (!ui->by_touch && !ui->upright) draw_hints(ui, (Point){frame.x, frame.y + 104});
 }
 
 void replay_bar_run(Screens *screens, ReplayBar *bar)
