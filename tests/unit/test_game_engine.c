@@ -6,6 +6,7 @@
 
 #include "client/app/engine.h"
 #include "client/audio/tunes.h"
+#include "client/play/practice.h"
 #include "client/play/records.h"
 #include "common/base/clock.h"
 #include "common/base/embed.h"
@@ -148,6 +149,57 @@ static void test_short_presses_count_at_their_own_time_and_the_run_is_kept(void 
     engine_play_until(engine, 10 * US_PER_SECOND);
     assert_int_equal(view->run.results.status.score, score);
     assert_int_equal(view->song.runs.count, 1);
+}
+
+static void test_a_replay_ends_on_its_score_however_it_is_watched(void **state)
+{
+    (void)state;
+    load_file("Four Bars.wav");
+    start_run(RUN_PLAYER, 0);
+    press_every_platform();
+    HUB_POST(hub, REQUEST_SPEED, .amount = 50);
+    HUB_POST(hub, REQUEST_SEEK, .amount = 3500, .on = true);
+    next_frame();
+    assert_true(view->run.speed_percent == 100 && view->run.phase == PHASE_PLAYING); /* not for a real run */
+    RUN_UNTIL(view->run.phase == PHASE_OVER);
+    int64_t score = view->run.results.status.score;
+    assert_true(score > 0);
+
+    start_run(RUN_REPLAY, view->run.replay_id);
+    HUB_POST(hub, REQUEST_SEEK, .amount = INT32_MAX, .on = true);
+    next_frame();
+    assert_true(view->run.phase == PHASE_PAUSED && sim_status(view->run.sim).score == score);
+    HUB_POST(hub, REQUEST_SEEK, .amount = 500);
+    HUB_POST(hub, REQUEST_SPEED, .amount = 1000);
+    next_frame();
+    assert_true(view->run.song_ms == 500 && sim_status(view->run.sim).score == 0);
+    assert_int_equal(view->run.speed_percent, 200);
+    HUB_POST(hub, REQUEST_RESUME);
+    RUN_UNTIL(view->run.phase == PHASE_OVER);
+    assert_int_equal(view->run.results.status.score, score);
+    assert_int_equal(view->song.runs.count, 1);
+}
+
+static void test_practice_of_the_whole_song_never_becomes_a_run(void **state)
+{
+    (void)state;
+    load_file("Four Bars.wav");
+    start_run(RUN_PLAYER, 0);
+    HUB_POST(hub, REQUEST_PRACTISE, .passage = {INT32_MIN, INT32_MAX});
+    HUB_POST(hub, REQUEST_SPEED, .amount = 200);
+    HUB_POST(hub, REQUEST_RESTART);
+    next_frame();
+    assert_int_equal(view->run.speed_percent, 100);
+    press_every_platform();
+    RUN_UNTIL(view->run.practice->lap_count == 1);
+    assert_true(view->run.practice->laps[0].accuracy == 1 && view->run.phase == PHASE_PLAYING);
+    HUB_POST(hub, REQUEST_SPEED, .amount = 50);
+    HUB_POST(hub, REQUEST_RESTART);
+    next_frame();
+    assert_int_equal(view->run.kind, RUN_PRACTICE);
+    start_run(RUN_PLAYER, 0);
+    assert_true(view->run.speed_percent == 100 && !view->run.level->rules.no_fail && !view->run.ghost);
+    assert_true(view->song.runs.count == 0 && sim_status(view->run.sim).score == 0);
 }
 
 static void test_a_pause_resumes_in_place_after_a_count_in(void **state)
@@ -364,6 +416,8 @@ int main(void)
     setenv("ALSOFT_DRIVERS", "null", true);
     const struct CMUnitTest tests[] = {
         engine_test(test_short_presses_count_at_their_own_time_and_the_run_is_kept),
+        engine_test(test_a_replay_ends_on_its_score_however_it_is_watched),
+        engine_test(test_practice_of_the_whole_song_never_becomes_a_run),
         engine_test(test_a_pause_resumes_in_place_after_a_count_in),
         engine_test(test_another_detector_or_meter_loads_again_and_is_kept_for_the_song),
         engine_test(test_a_song_known_from_a_server_plays_from_the_players_own_file),
