@@ -2,7 +2,7 @@
 ARG BASE=debian:bookworm-slim
 
 # Debian's FFmpeg libraries bring hundreds of megabytes of video codecs and GPU drivers. The same source,
-# built for audio alone, is a few megabytes and is LGPL.
+# built for audio and covers, is a few megabytes and is LGPL.
 FROM $BASE AS build
 RUN sed -i 's/^Types: deb$/Types: deb deb-src/' /etc/apt/sources.list.d/debian.sources \
  && apt-get update -qq \
@@ -10,7 +10,7 @@ RUN sed -i 's/^Types: deb$/Types: deb deb-src/' /etc/apt/sources.list.d/debian.s
 WORKDIR /ffmpeg
 COPY deploy/ffmpeg-options .
 RUN apt-get source -qq ffmpeg && cd ffmpeg-*/ \
- && xargs ./configure --enable-pic --enable-libopus --enable-encoder=libopus --enable-muxer=opus <../ffmpeg-options \
+ && xargs ./configure --enable-pic --enable-libopus --enable-encoder=libopus,mjpeg --enable-muxer=opus <../ffmpeg-options \
  && make -s -j"$(nproc)" install
 
 COPY deploy/packages.txt /src/deploy/
