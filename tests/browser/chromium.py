@@ -182,6 +182,28 @@ class BrowserGame(Game):
     def reload(self):
         self.open(self.browser.current_url)
 
+    def swipe(self, down):
+        """Drags a finger that many pixels, and rests before lifting it, so that nothing glides on."""
+        width, height = self.run("return [innerWidth, innerHeight]")
+        start, end = (height - down / self.desktop.scale) / 2, (height + down / self.desktop.scale) / 2
+
+        def drag():
+            self.desktop.finger("touchStart", {"x": width / 2, "y": start})
+            for y in (end - 0.2, end):
+                self.desktop.finger("touchMove", {"x": width / 2, "y": y})
+            self.desktop.finger("touchEnd")
+
+        self._answered(2, drag)
+
+    def point(self, name, across=0.5):
+        """A phone on its side shows only part of a menu."""
+        height = self.run("return canvas.height")
+        widget = self.widget(name)
+        if not 0 < widget.y + widget.height / 2 < height:
+            self.swipe(0.9 * (height if widget.y < 0 else -height))
+            self.wait(lambda: 0 <= self.widget(name).y < height, f"{name!r} to come into view")
+        super().point(name, across)
+
     def message(self):
         """What the page says in place of the game, or nothing."""
         return self.run("return document.querySelector('#notice:not([hidden]) #message')?.textContent ?? ''")
@@ -194,10 +216,16 @@ class BrowserGame(Game):
         """As a reload would find it."""
         return next((data for path, data in self._stored("saved").items() if path.endswith(name)), b"")
 
-    def saved_runs(self):
+    def _query(self, sql):
         with closing(sqlite3.connect(":memory:")) as database:
             database.deserialize(self.saved_file("player.sqlite"))
-            return database.execute("SELECT mode, score FROM runs").fetchall()
+            return database.execute(sql).fetchall()
+
+    def saved_runs(self):
+        return self._query("SELECT mode, score FROM runs")
+
+    def saved_replays(self):
+        return [replay for (replay,) in self._query("SELECT replay FROM replays")]
 
     def kept_timelines(self):
         return [json.loads(data) for data in self._stored("kept").values() if data.startswith(b"{")]

@@ -57,7 +57,8 @@ def test_on_a_phone(game, short_server, size):
     game.click("Night Drive")
     game.wait_screen("song")
     for widget in game.widgets:
-        assert 0 <= widget.x <= size[0] - widget.width and 0 <= widget.y <= size[1] - widget.height, widget
+        assert 0 <= widget.x <= size[0] - widget.width, widget
+    assert 0 <= game.widget("Play").y <= size[1] - game.widget("Play").height
 
     def thumb():
         game.desktop.point(
