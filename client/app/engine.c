@@ -2,6 +2,7 @@
 
 #include "client/app/preferences.h"
 #include "client/collection/music_folders.h"
+#include "client/friends/friends.h"
 #include "client/net/search.h"
 #include "client/net/server_link.h"
 #include "client/net/server_sources.h"
@@ -33,6 +34,7 @@ struct Engine {
     Audio *audio;
     Calibration *calibration;
     Preview *preview;
+    Friends *friends; /* or NULL */
 };
 
 /* A store that cannot be used is left as it is, and the game goes on with one that is not saved. */
@@ -57,7 +59,7 @@ Engine *engine_new(const EngineOpts *opts)
     Http *http = engine->http = http_new(hub);
     engine->folders = music_folders_new(hub, store, &settings->game);
     if (opts->uses_server)
-        engine->link = server_link_new(hub, http, settings);
+        engine->link = server_link_new(hub, http, store, settings);
     else
         http_refuse(http, &(Error){ERROR_UNAVAILABLE, "no server is in use"});
     if (engine->link && opts->real_time) server_link_add_own(engine->link);
@@ -76,6 +78,8 @@ Engine *engine_new(const EngineOpts *opts)
     engine->calibration = calibration_new(hub, engine->audio);
     engine->preview = preview_new(hub, engine->audio, &settings->game);
     hit_sounds_subscribe(hub);
+    if (engine->link)
+        engine->friends = friends_new(&(FriendsOpts){hub, http, engine->link, store, engine->song, settings});
     return engine;
 }
 
@@ -83,6 +87,7 @@ void engine_free(Engine *engine)
 {
     if (!engine) return;
     preferences_free(engine->preferences); /* first, as it delivers events while it waits to save */
+    friends_free(engine->friends);
     preview_free(engine->preview);
     calibration_free(engine->calibration);
     server_sources_free(engine->sources);
@@ -114,6 +119,7 @@ void engine_update(Engine *engine, int64_t lead_us)
     preferences_update(engine->preferences, now_us);
     song_search_update(engine->search, now_us);
     loader_update(engine->loader, now_us);
+    if (engine->friends) friends_update(engine->friends, now_us);
     if (engine->audio) {
         server_sources_update(engine->sources, now_us);
         audio_update(engine->audio, now_us);

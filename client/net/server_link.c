@@ -1,6 +1,7 @@
 #include "client/net/server_link.h"
 
 #include "client/platform/private_server.h"
+#include "client/store/memberships.h"
 #include "common/base/clock.h"
 #include "common/base/text.h"
 
@@ -11,8 +12,10 @@
 struct ServerLink {
     Hub *hub;
     Http *http;
+    PlayerStore *store;
     const GameConfig *settings;
     ServerView *view;
+    ServerAddress given, in_use; /* the second may have the player's own token */
     PrivateServer *private_server;
     int64_t started_us;
     bool is_down, died_early;
@@ -38,18 +41,34 @@ static void give_up(ServerLink *link, const Error *why)
     set_state(link, SERVER_UNUSABLE);
 }
 
+void server_link_use_token(ServerLink *link, const char *token)
+{
+    link->in_use = link->given;
+    if (token[0]) text_copy(link->in_use.token, sizeof link->in_use.token, token);
+    http_use(link->http, &link->in_use);
+    set_state(link, SERVER_KNOWN);
+}
+
 static void use_address(void *context, const char *text)
 {
     ServerLink *link = context;
-    ServerAddress address;
     Error error;
-    if (!address_resolve(text, &address, &error)) {
+    if (!address_resolve(text, &link->given, &error)) {
         give_up(link, &error);
         return;
     }
-    text_copy(link->view->host, sizeof link->view->host, address.host);
-    http_use(link->http, &address);
-    set_state(link, SERVER_KNOWN);
+    text_copy(link->view->host, sizeof link->view->host, link->given.host);
+    server_link_use_token(link, memberships_find(link->store, &link->given).own_token);
+}
+
+const ServerAddress *server_link_address(const ServerLink *link)
+{
+    return &link->given;
+}
+
+const char *server_link_token(const ServerLink *link)
+{
+    return link->in_use.token;
 }
 
 static void private_server_ended(void *context, const Error *why)
@@ -141,10 +160,11 @@ void server_link_prepare(ServerLink *link, bool player_asked)
         connect_link(link);
 }
 
-ServerLink *server_link_new(Hub *hub, Http *http, const GameConfig *settings)
+ServerLink *server_link_new(Hub *hub, Http *http, PlayerStore *store, const GameConfig *settings)
 {
     ServerLink *link = NEW(ServerLink);
-    *link = (ServerLink){.hub = hub, .http = http, .settings = settings, .view = &hub_view(hub)->server};
+    *link = (ServerLink){
+        .hub = hub, .http = http, .store = store, .settings = settings, .view = &hub_view(hub)->server};
     hub_subscribe(hub, handle, link);
     connect_link(link);
     return link;
@@ -155,6 +175,7 @@ void server_link_add_own(ServerLink *link)
     ServerLink *own = link->own = NEW(ServerLink);
     *own = (ServerLink){.hub = link->hub,
                         .http = http_new(link->hub),
+                        .store = link->store,
                         .settings = link->settings,
                         .view = &own->own_view,
                         .is_own = true};

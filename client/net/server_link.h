@@ -3,12 +3,13 @@
 #pragma once
 
 #include "client/platform/http.h"
+#include "client/store/player_store.h"
 #include "common/settings/configs.h"
 
 typedef struct ServerLink ServerLink;
 
-/* Borrows all three. */
-ServerLink *server_link_new(Hub *hub, Http *http, const GameConfig *settings);
+/* Borrows all four. */
+ServerLink *server_link_new(Hub *hub, Http *http, PlayerStore *store, const GameConfig *settings);
 void server_link_free(ServerLink *link); /* accepts NULL */
 
 /* From now on, while the game uses another server, a second link leads to the private one, so that the
@@ -30,3 +31,10 @@ int server_link_list(ServerLink *link, ServerLink *out[static SERVERS_MAX]);
  * try. One that the player did not ask for outright looks only every few seconds. */
 void server_link_note_failure(ServerLink *link, const Error *why);
 void server_link_prepare(ServerLink *link, bool player_asked);
+
+/* While the server is known: its address as it was given, and the token that calls carry. That is the
+ * player's own if they have joined through this address. */
+const ServerAddress *server_link_address(const ServerLink *link);
+const char *server_link_token(const ServerLink *link);
+/* An empty token stands for the address's. Posts NEWS_SERVER_CHANGED. */
+void server_link_use_token(ServerLink *link, const char *token);

@@ -5,6 +5,7 @@
 
 #include "client/store/runs.h"
 #include "common/base/files.h"
+#include "common/base/text.h"
 #include "common/sim/replay.h"
 
 #define LARGEST_REPLAY (256 << 20)
@@ -29,6 +30,7 @@ void records_add_run(Hub *hub, PlayerStore *store)
 
 char *records_read_replay(PlayerStore *store, const Event *request, Error *err)
 {
+    if (request->on) return text_duplicate(request->text);
     if (!request->run.replay_id) return files_read(request->text, LARGEST_REPLAY, NULL, err);
     error_fill(err, ERROR_NOT_FOUND, "that replay is no longer kept");
     return runs_replay(store, request->run.replay_id);

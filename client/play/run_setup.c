@@ -5,6 +5,7 @@
 #include "client/store/runs.h"
 #include "common/base/clock.h"
 #include "common/base/maths.h"
+#include "common/base/text.h"
 #include "common/level/tutorial.h"
 #include "common/sim/bot.h"
 #include "common/sim/replay.h"
@@ -23,24 +24,38 @@ static bool read_replay(const RunSetupOpts *opts, RunSetup *setup, Error *err)
                      setup->level.duration_ms / 1000.0, opts->song->level->duration_ms / 1000.0);
 }
 
+/* A lesson, or the sandbox's road, which follows the loaded song if there is one. */
+static bool build_stage(const RunSetupOpts *opts, RunSetup *setup, Error *err)
+{
+    GameConfig settings = *opts->settings;
+    LevelOpts level = {.mode = opts->tutorial_mode, .tutorial = true};
+    if (opts->kind == RUN_SANDBOX) level = (LevelOpts){.mode = SANDBOX_MODE, .difficulty = (Difficulty)settings.game.difficulty};
+    settings.game.mode = (int)level.mode;
+    if (setup->bytes) {
+        SongView song = *opts->song;
+        song.board_course = (BoardCourse){0};
+        return song_make_level(&song, &settings, &setup->level, err);
+    }
+    tutorial_timeline(level.mode, &setup->tutorial);
+    return level_build(&setup->tutorial, &level, &settings.level, &setup->level, err);
+}
+
 static bool build_level(const RunSetupOpts *opts, RunSetup *setup, Error *err)
 {
-    const GameSettings *game = &opts->settings->game;
-    LevelOpts level = {.mode = (LevelMode)game->mode, .difficulty = (Difficulty)game->difficulty};
-    if (opts->kind == RUN_TUTORIAL) level = (LevelOpts){.mode = opts->tutorial_mode, .tutorial = true};
-    if (opts->kind == RUN_SANDBOX) level.mode = SANDBOX_MODE;
-    if (setup->bytes)
-        level.fixes = opts->song->fixes.level;
-    else if (opts->kind == RUN_TUTORIAL || opts->kind == RUN_SANDBOX)
-        tutorial_timeline(level.mode, &setup->tutorial);
-    else
-        return error_set(err, ERROR_INVALID, "no song is loaded");
-    if (!level_build(setup->bytes ? opts->song->timeline : &setup->tutorial, &level, &opts->settings->level,
-                     &setup->level, err))
+    const SongView *song = opts->song;
+    bool is_stage = opts->kind == RUN_TUTORIAL || opts->kind == RUN_SANDBOX;
+    if (!is_stage && !setup->bytes) return error_set(err, ERROR_INVALID, "no song is loaded");
+    if (!(is_stage ? build_stage(opts, setup, err)
+                   : song_make_level(song, opts->settings, &setup->level, err)))
         return false;
-    if (setup->bytes) song_apply_world(opts->song, &setup->level);
     if (opts->kind == RUN_SANDBOX) setup->level.objects.count = 0;
     setup->sim = sim_new(&setup->level);
+    if (!is_stage) {
+        RunOrigin *origin = sim_origin(setup->sim);
+        if (song->ref.identified) text_copy(origin->recording, sizeof origin->recording, song->ref.recording);
+        origin->fix = song->board_course.level_json ? song->board_course.fix : song_beat_fix(&song->fixes);
+        origin->practice = opts->kind == RUN_PRACTICE;
+    }
     if (opts->kind == RUN_AUTOPLAY) bot_play(setup->sim, &setup->level);
     return true;
 }
@@ -49,6 +64,8 @@ static bool build_level(const RunSetupOpts *opts, RunSetup *setup, Error *err)
 static bool read_course(const RunSetupOpts *opts, RunSetup *setup, Error *err)
 {
     if (!read_replay(opts, setup, err)) return false;
+    RunOrigin origin = *sim_origin(setup->sim);
+    origin.autoplay = false;
     sim_free(setup->sim);
     level_set_nudge(&setup->level, opts->song->fixes.level.nudge_ms);
     if (opts->song->ready) { /* the scenery is the song's present one, as its screen shows it */
@@ -58,18 +75,37 @@ static bool read_course(const RunSetupOpts *opts, RunSetup *setup, Error *err)
         setup->level.look.hue_deg = look->hue_deg;
     }
     setup->sim = sim_new(&setup->level);
+    *sim_origin(setup->sim) = origin;
     return true;
 }
 
-static void add_ghost(const RunSetupOpts *opts, RunSetup *setup)
+/* NULL unless the replay is of this level's course. */
+static Sim *load_ghost(const char *replay, const Level *level)
 {
-    char *replay =
+    Level recorded = {0};
+    Sim *ghost = replay ? replay_load(replay, strlen(replay), &recorded, NULL) : NULL;
+    if (!ghost) return NULL;
+    char its_course[COURSE_ID_SIZE], course[COURSE_ID_SIZE];
+    course_identify(&recorded, its_course);
+    course_identify(level, course);
+    level_release(&recorded);
+    sim_set_nudge(ghost, level->nudge_ms);
+    if (text_equal(its_course, course)) return ghost;
+    sim_free(ghost);
+    return NULL;
+}
+
+const Sim *run_setup_renew_ghost(const RunSetupOpts *opts, const char *rival_replay, RunSetup *setup)
+{
+    if (setup->kind != RUN_PLAYER) return setup->ghost;
+    sim_free(setup->ghost);
+    setup->ghost = load_ghost(rival_replay, &setup->level);
+    if (setup->ghost || !opts->settings->game.ghost) return setup->ghost;
+    char *best =
         runs_replay(opts->store, runs_best(opts->store, opts->song->ref.recording, &setup->level).id);
-    Level level = {0};
-    if (replay) setup->ghost = replay_load(replay, strlen(replay), &level, NULL);
-    if (setup->ghost) sim_set_nudge(setup->ghost, setup->level.nudge_ms);
-    level_release(&level);
-    free(replay);
+    setup->ghost = load_ghost(best, &setup->level);
+    free(best);
+    return setup->ghost;
 }
 
 bool run_setup_make(const RunSetupOpts *opts, RunSetup *out, Error *err)
@@ -86,7 +122,7 @@ bool run_setup_make(const RunSetupOpts *opts, RunSetup *out, Error *err)
         run_setup_release(&setup);
         return false;
     }
-    if (opts->kind == RUN_PLAYER && opts->settings->game.ghost) add_ghost(opts, &setup);
+    run_setup_renew_ghost(opts, NULL, &setup);
     *out = setup;
     return true;
 }

@@ -30,6 +30,8 @@ typedef struct {
 bool run_setup_make(const RunSetupOpts *opts, RunSetup *out, Error *err);
 void run_setup_release(RunSetup *setup);
 
+/* Gives a player's run the rival's ghost, or else that of their own best. Returns it, or NULL. */
+const Sim *run_setup_renew_ghost(const RunSetupOpts *opts, const char *rival_replay, RunSetup *setup);
 /* Takes up the song's nudge in the middle of a run. */
 void run_setup_follow_nudge(RunSetup *setup, const SongView *song);
 /* Early enough to see the first object coming. */

@@ -16,11 +16,17 @@ void loaded_song_free(LoadedSong *song); /* accepts NULL */
 bool loaded_song_open(LoadedSong *song, const SongRef *ref, SongBytes *bytes, Timeline *timeline, Error *err);
 /* Holds other bytes of the same sound, in place of those that it had. */
 void loaded_song_swap_bytes(LoadedSong *song, SongBytes *bytes);
+/* Plays a board's level in place of the game's own, until the game would build another. */
+bool loaded_song_use_course(LoadedSong *song, const char *course, const char *level_json, const BeatFix *fix,
+                            Error *err);
 void loaded_song_close(LoadedSong *song);
 
 /* The gain that brings a loud song down to the level that the game's sounds are made for. */
 float song_gain(const SongView *song);
-/* Moves a level to the world that the player chose for the song, if any. */
-void song_apply_world(const SongView *song, Level *level);
+/* A level of the caller's own, equal to song->level. The caller releases *out, which starts zeroed. */
+bool song_make_level(const SongView *song, const GameConfig *settings, Level *out, Error *err);
+/* The part of the fixes that changes the course, and the way back. */
+BeatFix song_beat_fix(const SongFixes *fixes);
+SongFixes song_with_beat_fix(SongFixes fixes, const BeatFix *fix);
 /* Whether both lead to the same timeline. */
 bool song_fixes_analyse_alike(const SongFixes *a, const SongFixes *b);

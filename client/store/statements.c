@@ -13,6 +13,23 @@ bool store_write(Database *db, bool (*change)(Database *db, void *context, Error
     return true;
 }
 
+typedef struct {
+    const char *sql;
+    const SqlValue *values;
+    size_t count;
+} Statement;
+
+static bool run_statement(Database *db, void *context, Error *err)
+{
+    const Statement *statement = context;
+    return database_run(db, statement->sql, statement->values, statement->count, err);
+}
+
+bool store_run(Database *db, const char *sql, const SqlValue *values, size_t count, Error *err)
+{
+    return store_write(db, run_statement, &(Statement){sql, values, count}, err);
+}
+
 void store_end_read(Rows *rows)
 {
     Error error;
