@@ -1,6 +1,7 @@
 #include "client/screens/hud.h"
 
 #include "client/modes/mode.h"
+#include "client/screens/hud_race.h"
 #include "client/screens/song_art.h"
 #include "client/screens/thumb_pads.h"
 #include "client/screens/verdict.h"
@@ -39,6 +40,7 @@ void hud_prepare(Ui *ui)
     text_prepare(ui->writer, FIGURES, STYLE_SMALL(THEME_WHITE, .face = FACE_BOLD));
     text_prepare(ui->writer, FIGURES, STYLE_CAPTION(THEME_WHITE));
     text_prepare(ui->writer, CAPITALS, STYLE_CAPTION(THEME_WHITE));
+    hud_race_prepare(ui);
 }
 
 Box hud_frame(const Ui *ui)
@@ -269,6 +271,10 @@ void hud_draw(Screens *screens, int32_t stray_ms)
         .ui = screens->ui, .run = run, .status = sim_status(run->sim), .frame = hud_frame(screens->ui)};
     find_latest(&hud, stray_ms);
     draw_score(&hud);
+    float race_top = screens->ui->upright    ? 174
+                     : screens->ui->by_touch ? 124
+                                             : 76; /* under the shield or the score */
+    hud_race_draw(screens, (Point){hud.frame.x - 14, hud.frame.y + race_top}, hud.status.score);
     draw_multiplier(&hud);
     draw_progress(&hud);
     draw_shield(&hud);

@@ -3,6 +3,7 @@
 #include "client/net/server_sources.h"
 #include "client/screens/advice.h"
 #include "client/screens/dialog.h"
+#include "client/screens/friends.h"
 #include "client/screens/setting_widget.h"
 #include "client/screens/settings.h"
 #include "client/screens/stack.h"
@@ -139,6 +140,8 @@ Box search_cards(Screens *screens, Box column)
     Ui *ui = screens->ui;
     server_card(screens, &column);
     trouble_cards(screens, &column);
+    join_offer(screens);
+    news_card(screens, &column);
     calibration_card(screens, &column);
     tools_card(screens, &column);
     if (!screens->view->has_sound)

@@ -1,11 +1,12 @@
 #include "client/screens/song_records.h"
 
 #include "client/screens/dialog.h"
+#include "client/screens/friends.h"
 #include "client/screens/setting_widget.h"
 #include "client/screens/verdict.h"
 #include "common/base/clock.h"
 
-enum { RUN_HEIGHT = 36, RUN_STEP = 41, HEADING_HEIGHT = 46 };
+enum { RUN_HEIGHT = 36, RUN_STEP = 41, HEADING_HEIGHT = 46, TABS_HEIGHT = 40 };
 
 static void play_course(Screens *screens)
 {
@@ -73,29 +74,65 @@ static void past_runs(Screens *screens, Scroll *scroll, Box box)
     scroll_end(ui, scroll);
 }
 
-void song_records(Screens *screens, Scroll *scroll, Box panel)
+static void own_runs(Screens *screens, Scroll *scroll, Box box)
 {
-    static const SettingControl ghost = {.key = "game.ghost", .label = "Race the ghost of your best"};
+    static const SettingControl ghost = {.key = "game.ghost", .label = "Race a ghost"};
     Ui *ui = screens->ui;
-    const SongView *song = &screens->view->song;
-    Box inside = box_inset(panel, 22, 18);
-    Point corner = {box_right(inside), inside.y + 16};
-    decor_panel(ui, panel, THEME_GOLD);
-    text_draw(ui->writer, (Point){inside.x, corner.y},
-              song->level->rules.no_fail ? "YOUR BEST WITH NO FAIL" : "YOUR BEST", STYLE_CAPTION(THEME_GOLD));
-    if (song->runs.count == 0) {
-        Point middle = box_centre(panel);
+    if (screens->view->song.runs.count == 0) {
+        Point middle = {box_centre(box).x, box_centre(box).y - 22};
         text_draw(ui->writer, middle, "No score yet", STYLE_LARGE(THEME_TEXT, .align = ALIGN_CENTRE));
         text_draw(ui->writer, (Point){middle.x, middle.y + 36}, "Set one, then race its ghost.",
                   STYLE_SMALL(THEME_MUTED, .align = ALIGN_CENTRE));
         return;
     }
+    setting_widget(screens, (Box){box.x, box.y, box.w, RUN_HEIGHT}, &ghost, false);
+    past_runs(screens, scroll, (Box){box.x, box.y + RUN_STEP + 4, box.w, box.h - RUN_STEP - 4});
+}
+
+static void draw_best(Screens *screens, Point right, int size)
+{
+    const SongView *song = &screens->view->song;
+    TextRenderer *writer = screens->ui->writer;
     if (song->best.id)
-        text_draw(ui->writer, corner, format_score(song->best.score).text,
-                  decor_neon(THEME_TITLE, THEME_GOLD, ALIGN_RIGHT));
-    else
-        text_draw(ui->writer, corner, "None on this course", STYLE_SMALL(THEME_MUTED, .align = ALIGN_RIGHT));
-    float list_top = HEADING_HEIGHT + RUN_STEP + 4;
-    setting_widget(screens, (Box){inside.x, inside.y + HEADING_HEIGHT, inside.w, RUN_HEIGHT}, &ghost, false);
-    past_runs(screens, scroll, (Box){inside.x, inside.y + list_top, inside.w, inside.h - list_top});
+        text_draw(writer, right, format_score(song->best.score).text,
+                  decor_neon(size, THEME_GOLD, ALIGN_RIGHT));
+    else if (song->runs.count > 0)
+        text_draw(writer, right, "None on this course", STYLE_SMALL(THEME_MUTED, .align = ALIGN_RIGHT));
+}
+
+/* Until the player chooses, the board is shown if it has something for them. */
+static bool shows_board(Screens *screens, Scroll *scroll, Box tabs)
+{
+    const FriendsView *friends = &screens->view->friends;
+    const BoardView *board = &friends->board;
+    bool is_worth_showing =
+        board->scores.count > 0 || board->fixes.count > 0 ||
+        (friends->player.state == PLAYER_JOINED && board->state != BOARD_OWN_SONG && !board->has_other_rules);
+    int tab = screens->friends.tab ? screens->friends.tab - 1 : !is_worth_showing;
+    if (widget_tabs(screens->ui, tabs, "Friends|Your runs", &tab)) {
+        screens->friends.tab = tab + 1;
+        *scroll = (Scroll){0};
+        if (!ui_focused_target(screens->ui)) ui_focus(screens->ui, "Tabs");
+    }
+    return tab == 0;
+}
+
+void song_records(Screens *screens, Scroll *scroll, Box panel)
+{
+    Ui *ui = screens->ui;
+    Box inside = box_inset(panel, 22, 18);
+    Box list = {inside.x, inside.y + HEADING_HEIGHT, inside.w, inside.h - HEADING_HEIGHT};
+    Point corner = {box_right(inside), inside.y + 16};
+    bool has_board = screens->view->friends.board.state != BOARD_NONE;
+    decor_panel(ui, panel, THEME_GOLD);
+    if (has_board && shows_board(screens, scroll, (Box){inside.x, inside.y - 4, inside.w, TABS_HEIGHT})) {
+        board_list(screens, scroll, list);
+        return;
+    }
+    if (!has_board)
+        text_draw(ui->writer, (Point){inside.x, corner.y},
+                  screens->view->song.level->rules.no_fail ? "YOUR BEST WITH NO FAIL" : "YOUR BEST",
+                  STYLE_CAPTION(THEME_GOLD));
+    draw_best(screens, corner, has_board ? THEME_LARGE : THEME_TITLE);
+    own_runs(screens, scroll, list);
 }
