@@ -1,12 +1,11 @@
 /* song_handle.h: in a browser, a SongBytes is the number of a song that page/songs.js holds. */
 #pragma once
 
-#include "client/platform/song_bytes.h"
+#include "client/platform/song_bytes_holder.h"
 
 struct SongBytes {
+    SongBytesState state;
     int handle;
-    int holders;
-    bool whole;
 };
 
 /* Takes over the handle. 0 gives NULL. */

@@ -15,19 +15,12 @@
 #define LARGEST_SONG (INT64_C(16) << 30)
 #define LARGEST_IN_MEMORY (INT64_C(1) << 30)
 
-typedef struct {
-    SongBytes *bytes;
-    const Cancel *cancel;
-    int64_t offset;
-    bool ran_dry;
-} Reader;
-
 SongBytes *song_file_new(int fd, char *download_path)
 {
     SongBytes *bytes = NEW(SongBytes);
     bytes->fd = fd;
     bytes->download_path = download_path;
-    bytes->holders = 1;
+    bytes->state.holders = 1;
     bytes->size = lseek(fd, 0, SEEK_END);
     return bytes;
 }
@@ -51,15 +44,8 @@ SongBytes *song_bytes_open(const char *path, Error *err)
     return bytes;
 }
 
-SongBytes *song_bytes_hold(SongBytes *bytes)
+void song_bytes_free(SongBytes *bytes)
 {
-    if (bytes) bytes->holders++;
-    return bytes;
-}
-
-void song_bytes_drop(SongBytes *bytes)
-{
-    if (!bytes || --bytes->holders > 0) return;
     close(bytes->fd);
     free(bytes->download_path);
     free(bytes);
@@ -101,60 +87,13 @@ bool song_bytes_append(SongBytes *bytes, const void *data, size_t size, Error *e
     return true;
 }
 
-void song_bytes_set_whole(SongBytes *bytes)
-{
-    bytes->whole = true;
-}
-
 int64_t song_bytes_size(const SongBytes *bytes)
 {
     return bytes->size;
 }
 
-bool song_bytes_is_whole(const SongBytes *bytes)
+int64_t song_bytes_read(SongBytes *bytes, int64_t offset, uint8_t *buffer, size_t capacity)
 {
-    return bytes->whole;
-}
-
-static int64_t read_bytes(void *context, uint8_t *buffer, size_t capacity)
-{
-    Reader *reader = context;
-    SongBytes *bytes = reader->bytes;
-    reader->ran_dry |= !bytes->whole && reader->offset >= bytes->size;
-    if (reader->ran_dry || cancel_requested(reader->cancel)) return -1;
-    int64_t left = bytes->size - reader->offset;
-    int64_t size = pread(bytes->fd, buffer, (size_t)CLAMP(left, 0, (int64_t)capacity), reader->offset);
-    if (size > 0) reader->offset += size;
-    return size;
-}
-
-static bool seek_bytes(void *context, int64_t offset)
-{
-    Reader *reader = context;
-    reader->offset = offset;
-    return true;
-}
-
-static void close_reader(void *context)
-{
-    Reader *reader = context;
-    song_bytes_drop(reader->bytes);
-    free(reader);
-}
-
-AudioInput song_bytes_input(SongBytes *bytes, const Cancel *cancel)
-{
-    Reader *reader = NEW(Reader);
-    *reader = (Reader){.bytes = song_bytes_hold(bytes), .cancel = cancel};
-    return (AudioInput){.read = read_bytes,
-                        .seek = seek_bytes,
-                        .close = close_reader,
-                        .context = reader,
-                        .size_bytes = bytes->whole ? bytes->size : 0};
-}
-
-bool song_bytes_input_ran_dry(const AudioInput *input)
-{
-    const Reader *reader = input->context;
-    return reader && reader->ran_dry;
+    int64_t left = bytes->size - offset;
+    return pread(bytes->fd, buffer, (size_t)CLAMP(left, 0, (int64_t)capacity), offset);
 }

@@ -1,4 +1,4 @@
-// The transfers of http.c, which decides what each outcome means.
+// The transfers of http.c.
 import { bytesAt, game, give, lend, textAt, wake } from "./game.js";
 
 const WATCHDOG_MS = 100;
@@ -40,10 +40,10 @@ export function fetch_begin(call, url, token, post, bytes, size, fromByte) {
   transfer(call, textAt(url), { method: post ? "POST" : "GET", headers, body, cache: "no-store" }, controller.signal);
 }
 
-/** @param {number} call */
+/** Says whether it was still running. @param {number} call */
 export function fetch_end(call) {
   stoppers.get(call)?.();
-  stoppers.delete(call);
+  return stoppers.delete(call);
 }
 
 export const fetch_escape = (/** @type {number} */ text) => give(encodeURIComponent(textAt(text)));
