@@ -1,13 +1,19 @@
 #include "client/song/load_work.h"
 
+#include <math.h>
+
 #include "client/audio/playhead.h"
 #include "client/platform/storage.h"
+#include "common/audio/decoder.h"
 #include "common/audio/recording.h"
 #include "common/audio/tags.h"
+#include "common/base/opus_copy.h"
 #include "common/base/text.h"
 #include "common/pipeline/analyze.h"
 #include "common/pipeline/identity.h"
 #include "common/pipeline/presets.h"
+
+#define SAME_DURATION_S 0.002
 
 enum { HASH_CHUNK = 1 << 16 };
 
@@ -19,9 +25,14 @@ typedef struct {
 } PackedTimeline;
 
 typedef struct {
-    char name[SONG_HASH_SIZE];
+    KeptName name;
     int64_t limit_bytes;
 } KeepRequest;
+
+static KeepRequest keep_request(const GameSettings *settings)
+{
+    return (KeepRequest){.limit_bytes = (int64_t)settings->kept_songs_mb << 20};
+}
 
 static void pack(const PackedTimeline *head, ByteList *output)
 {
@@ -75,6 +86,7 @@ static bool read_names(const WorkInput *work, SongRef *song, Error *err)
     audio_input_close(&input);
     if (ok && tags.title[0]) text_copy(song->title, sizeof song->title, tags.title);
     if (ok) text_copy(song->artist, sizeof song->artist, tags.artist);
+    if (ok) text_copy(song->album, sizeof song->album, tags.album);
     return ok;
 }
 
@@ -109,10 +121,11 @@ static bool make_local_timeline(const WorkInput *work, PackedTimeline *result, E
     SongRef *song = &result->song;
     if (request->is_own_file && !read_names(work, song, err)) return false;
     if (request->wants_file_hash && !hash_file(work->audio, work->cancel, song->file_hash, err)) return false;
-    if (!song->identified && !identify(work, song, err)) return false;
+    if (!song->identified && !request->is_opus && !identify(work, song, err)) return false;
     AnalysisSettings settings = presets_resolve(&request->settings.table);
     result->is_new = !read_kept_timeline(song->recording, &settings, &result->timeline);
     if (!result->is_new) return true;
+    if (request->is_opus) return error_set(err, ERROR_NOT_FOUND, "the song's timeline is not kept");
     AudioInput input = song_bytes_input(work->audio, work->cancel);
     AnalysisOpts opts = {
         .settings = &settings, .cancel = work->cancel, .on_progress = note_progress, .context = (void *)work};
@@ -152,22 +165,22 @@ static bool keep_timeline(const WorkInput *work, ByteList *output, Error *err)
     Timeline timeline = unpack(&work->data).timeline;
     size_t size = 0;
     char *json = timeline_to_json(&timeline, &size);
-    storage_write(KEPT_TIMELINE, request->name, json, size);
+    storage_write(KEPT_TIMELINE, request->name.text, json, size);
     storage_trim(request->limit_bytes);
     free(json);
     timeline_release(&timeline);
     return true;
 }
 
-void load_work_take_timeline(Hub *hub, ByteList *output, int64_t kept_limit_bytes, SongRef *song,
+void load_work_take_timeline(Hub *hub, ByteList *output, const GameSettings *settings, SongRef *song,
                              Timeline *timeline)
 {
     PackedTimeline result = unpack(output);
     *song = result.song;
     *timeline = result.timeline;
     if (!result.is_new) return;
-    KeepRequest request = {.limit_bytes = kept_limit_bytes};
-    analysis_identify(song->recording, &timeline->analyzer, request.name);
+    KeepRequest request = keep_request(settings);
+    analysis_identify(song->recording, &timeline->analyzer, request.name.text);
     work_start(hub, &(WorkOpts){keep_timeline, &request, sizeof request, .data = *output});
     *output = (ByteList){0};
 }
@@ -206,18 +219,41 @@ Work *load_work_check_download(Hub *hub, const SongRef *song, WorkOpts opts)
     return work_start(hub, &opts);
 }
 
+static bool check_opus(const WorkInput *work, ByteList *output, Error *err)
+{
+    (void)output;
+    AudioInput input = song_bytes_input(work->audio, work->cancel);
+    Decoder *decoder = decoder_new(&input, NULL);
+    bool is_read = decoder && decoder_seek(decoder, INT64_MAX, NULL);
+    double duration_s = is_read ? (double)decoder_position_frames(decoder) / OPUS_COPY_RATE_HZ : 0;
+    decoder_free(decoder);
+    audio_input_close(&input);
+    if (cancel_requested(work->cancel)) return error_set(err, ERROR_CANCELLED, "cancelled");
+    if (fabs(duration_s - *(const double *)work->request) < SAME_DURATION_S) return true;
+    storage_discard_download(work->audio);
+    return error_set(err, ERROR_DAMAGED, "the audio that arrived is not as long as the song");
+}
+
+Work *load_work_check_opus(Hub *hub, const SongRef *song, WorkOpts opts)
+{
+    opts.run = check_opus;
+    opts.request = &song->duration_s;
+    opts.request_size = sizeof song->duration_s;
+    return work_start(hub, &opts);
+}
+
 static bool keep_download(const WorkInput *work, ByteList *output, Error *err)
 {
     (void)output, (void)err;
     const KeepRequest *request = work->request;
-    storage_keep_download(work->audio, request->name);
+    storage_keep_download(work->audio, request->name.text);
     storage_trim(request->limit_bytes);
     return true;
 }
 
-void load_work_keep_download(Hub *hub, const SongRef *song, SongBytes *audio, int64_t kept_limit_bytes)
+void load_work_keep_download(Hub *hub, const char *name, SongBytes *audio, const GameSettings *settings)
 {
-    KeepRequest request = {.limit_bytes = kept_limit_bytes};
-    text_copy(request.name, sizeof request.name, song->file_hash);
+    KeepRequest request = keep_request(settings);
+    text_copy(request.name.text, sizeof request.name.text, name);
     work_start(hub, &(WorkOpts){keep_download, &request, sizeof request, .audio = audio});
 }

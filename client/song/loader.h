@@ -1,4 +1,4 @@
-/* loader.h: gets a song ready, from the player's own file, a kept copy or the server. Writes view.loading. */
+/* loader.h: answers the requests to load a song, now or ahead. Writes view.loading and view.ahead. */
 #pragma once
 
 #include "client/net/server_link.h"
