@@ -22,6 +22,8 @@ static const struct {
     {"ytdlp", command_ytdlp, "Install or update yt-dlp and its JavaScript runtime"},
     {"settings", command_settings, "List every setting of the daemon and the game"},
     {"_worker", command_worker, NULL},
+    {"_catalogue", command_catalogue_child, NULL},
+    {"_thumbnail", command_thumbnail_child, NULL},
     {"_probe", command_probe, NULL},
 };
 

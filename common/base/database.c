@@ -103,6 +103,16 @@ void database_close(Database *db)
     free(db);
 }
 
+void database_remove(const char *path)
+{
+    static const char *const suffixes[] = {"-wal", "-shm", ""};
+    for (size_t i = 0; i < sizeof suffixes / sizeof *suffixes; i++) {
+        char *file = text_format("%s%s", path, suffixes[i]);
+        unlink(file);
+        free(file);
+    }
+}
+
 struct sqlite3 *database_handle(Database *db)
 {
     return db->handle;

@@ -31,6 +31,9 @@ Database *database_open(const DatabaseOpts *opts, Error *err);
 void database_close(Database *db);             /* accepts NULL */
 struct sqlite3 *database_handle(Database *db); /* for what this header lacks */
 
+/* Deletes a file that is closed, with its journal. */
+void database_remove(const char *path);
+
 /* The file's version when it was opened, before any migration. */
 size_t database_version(const Database *db);
 /* A consistent copy of the file, on the disk itself, at a path that does not exist yet. */

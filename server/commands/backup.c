@@ -8,6 +8,7 @@
 #include "common/base/files.h"
 #include "common/base/maths.h"
 #include "common/base/text.h"
+#include "server/catalogue/records.h"
 #include "server/commands/commands.h"
 #include "server/commands/folder_command.h"
 #include "server/folder/folder.h"
@@ -15,8 +16,9 @@
 #include "server/store/store.h"
 
 #define LIBRARY_FILE "library.db"
-#define BACKUP_FILES \
-    STORE_FILE "|" LIBRARY_FILE "|" OWNER_TOKEN_FILE "|" KEY_FILE "|" CERT_FILE "|" TOKENS_FOLDER
+#define BACKUP_FILES                                                                               \
+    STORE_FILE "|" CATALOGUE_FILE "|" LIBRARY_FILE "|" OWNER_TOKEN_FILE "|" KEY_FILE "|" CERT_FILE \
+               "|" TOKENS_FOLDER
 
 /* A file that is not there is skipped. */
 static bool copy_file(const char *from_folder, const char *to_folder, const char *name, Error *err)
@@ -63,6 +65,7 @@ static bool copy_database(const char *from_folder, const char *to_folder, const 
 static bool copy_databases(const char *from, const char *to, Error *err)
 {
     return copy_database(from, to, STORE_FILE, err) &&
+           (!folder_has(from, CATALOGUE_FILE) || copy_database(from, to, CATALOGUE_FILE, err)) &&
            (!folder_has(from, LIBRARY_FILE) || copy_database(from, to, LIBRARY_FILE, err));
 }
 

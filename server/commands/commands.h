@@ -12,3 +12,5 @@ int command_ytdlp(int argc, char **argv);
 int command_settings(int argc, char **argv);
 int command_worker(int argc, char **argv);
 int command_probe(int argc, char **argv);
+int command_catalogue_child(int argc, char **argv);
+int command_thumbnail_child(int argc, char **argv);

@@ -40,7 +40,8 @@ static bool read_stored(const AnalysisJob *job, const char *recording, AnalysisR
                         Error *err)
 {
     AnalysisKey key = variant_key(&job->variant, recording);
-    return store_analysis(job->jobs->store, &key, how, out, err);
+    return store_analysis(job->jobs->store, &key, how, out, err) ||
+           (err->code == ERROR_NOT_FOUND && cataloguing_load(job, recording, out));
 }
 
 char *analysis_job_load_timeline(const AnalysisJob *job, size_t *size, Error *err)
@@ -93,7 +94,10 @@ bool analysis_job_find_stored(AnalysisJob *job, Error *err)
 static bool answer_worker(void *context, int64_t question, const char *hash)
 {
     AnalysisJob *job = context;
-    if (question == WORK_ASK_FINGERPRINT) return store_has_fingerprint(job->jobs->store, hash);
+    if (question == WORK_ASK_FINGERPRINT)
+        return store_has_fingerprint(job->jobs->store, hash) ||
+               (variant_is_catalogued(&job->variant, job->jobs->catalogue) &&
+                catalogue_has_fingerprint(job->jobs->catalogue, hash));
     return read_stored(job, hash, ANALYSIS_VERIFY, &job->timeline, &(Error){0});
 }
 
@@ -157,7 +161,9 @@ static bool keep(AnalysisJob *job, Work *work, Error *err)
     Store *store = job->jobs->store;
     const WorkReport *report = &work->report;
     bool is_new = report->timeline_size > 0;
+    memcpy(job->fingerprint, report->fingerprint, HASH_HEX_SIZE);
     if (is_new) {
+        free(job->timeline.bytes);
         job->timeline = (StoredAnalysis){work->timeline, report->timeline_size, report->duration_s};
         work->timeline = NULL;
     }

@@ -17,7 +17,8 @@ struct AnalysisJob {
     Requester requester; /* whoever asked first */
     bool is_new_upload;
     bool is_outdated; /* under the lock of Jobs: the song has changed at its source, so nobody may join */
-    bool is_unstored; /* it succeeded, but the store could not take the timeline */
+    char fingerprint[HASH_HEX_SIZE]; /* once a worker has read the song */
+    bool is_unstored;                /* it succeeded, but the store could not take the timeline */
     atomic_bool has_worker, is_promised;
 
     pthread_mutex_t lock;
@@ -44,6 +45,7 @@ struct Jobs {
     const ServerSettings *settings;
     Store *store;
     Sources *sources;
+    Catalogue *catalogue;
     Workers workers;
     Gate downloading, analyzing; /* the second counts workers, of which most wait for bytes or their turn */
     atomic_int uploads_in_work, busy_workers;
@@ -70,3 +72,11 @@ void download_run(const Download *download);
 /* ERROR_NOT_FOUND unless the song's recording is known and the store has its timeline. */
 bool analysis_job_find_stored(AnalysisJob *job, Error *err);
 void analysis_job_end(AnalysisJob *job, const Error *outcome);
+
+/* cataloguing.c. Fills *out, with its bytes, if the catalogue has the job's timeline of that recording. */
+bool cataloguing_load(const AnalysisJob *job, const char *recording, StoredAnalysis *out);
+/* For a job that has succeeded: the first is quick, and is NULL if there is nothing new. The second does the
+ * work, needs the job no longer, and accepts NULL. */
+typedef struct NewAnalysis NewAnalysis;
+NewAnalysis *cataloguing_begin(const AnalysisJob *job);
+void cataloguing_finish(NewAnalysis *analysis);

@@ -8,12 +8,13 @@
 enum { PLAYER_QUEUE_PLACES = 16 };
 #define OUTCOME_KEPT_US (60 * US_PER_SECOND)
 
-Jobs *jobs_new(const ServerSettings *settings, Store *store, Sources *sources)
+Jobs *jobs_new(const ServerSettings *settings, Store *store, Sources *sources, Catalogue *catalogue)
 {
     Jobs *jobs = NEW(Jobs);
     jobs->settings = settings;
     jobs->store = store;
     jobs->sources = sources;
+    jobs->catalogue = catalogue;
     int computing = settings->analyses ? settings->analyses : process_core_count();
     workers_init(&jobs->workers, settings, computing);
     gate_init(&jobs->downloading, settings->downloads, settings->downloads);
@@ -152,12 +153,17 @@ static void *job_thread(void *argument)
     Jobs *jobs = job->jobs;
     Error outcome = {0};
     analysis_job_run(job, &outcome);
+    NewAnalysis *analysis = outcome.code == ERROR_NONE ? cataloguing_begin(job) : NULL;
+    /* A program finds its song in the lists as soon as it has the timeline, but a player need not wait. */
+    bool is_awaited = track_audio_demand(job->audio)->waiting_players > 0;
+    if (!is_awaited) cataloguing_finish(analysis);
     pthread_mutex_lock(&jobs->lock);
     bool stays = job->is_promised && (outcome.code != ERROR_NONE || job->is_unstored);
     if (!stays) unlist_job(jobs, job);
     analysis_job_end(job, &outcome);
     if (!stays) analysis_job_release(job); /* before any new work starts, which may need the song's room */
     pthread_mutex_unlock(&jobs->lock);
+    if (is_awaited) cataloguing_finish(analysis);
     return NULL;
 }
 
@@ -276,6 +282,7 @@ AnalysisJob *jobs_analyze(Jobs *jobs, const char *id, const Variant *variant, Re
     if (audio) {
         AnalysisJob *job = analysis_job_new(jobs, id, variant, audio);
         if (analysis_job_find_stored(job, err)) {
+            cataloguing_finish(cataloguing_begin(job));
             analysis_job_end(job, &(Error){0});
             return job;
         }
@@ -319,6 +326,7 @@ TrackAudio *jobs_open_audio(Jobs *jobs, const char *id, const Variant *variant, 
 void jobs_count_player(Jobs *jobs, TrackAudio *audio, int change)
 {
     track_audio_demand(audio)->waiting_players += change;
+    catalogue_count_player(jobs->catalogue, change);
     wake_gates(jobs);
 }
 

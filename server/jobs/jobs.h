@@ -2,6 +2,7 @@
  * variant. Work carries on when those who asked have left. Every call may be made from any thread. */
 #pragma once
 
+#include "server/catalogue/catalogue.h"
 #include "server/jobs/track_audio.h"
 #include "server/jobs/variant.h"
 #include "server/search/sources.h"
@@ -18,8 +19,8 @@ typedef struct {
     Priority priority;
 } Requester;
 
-/* Borrows all three. */
-Jobs *jobs_new(const ServerSettings *settings, Store *store, Sources *sources);
+/* Borrows its arguments. */
+Jobs *jobs_new(const ServerSettings *settings, Store *store, Sources *sources, Catalogue *catalogue);
 /* Fails all work, now and from now on, with ERROR_UNAVAILABLE. */
 void jobs_stop(Jobs *jobs);
 /* Stops, and waits for the threads. Every job and all audio must have been released. Accepts NULL. */
@@ -57,6 +58,8 @@ bool jobs_progress(Jobs *jobs, const char *id, Progress *out);
 bool jobs_cancel(Jobs *jobs, const char *id);
 /* Ends a token's uploads that are not stored yet. */
 void jobs_cancel_uploads(Jobs *jobs, int64_t token_id);
+/* Whether the catalogue is where this variant's timelines are kept for good. */
+bool variant_is_catalogued(const Variant *variant, const Catalogue *catalogue);
 /* Gives a source's failure a code that cannot be taken for a fault in the request or its token. */
 void jobs_blame_source(Error *err);
 

@@ -4,7 +4,7 @@
 
 #include "common/base/clock.h"
 #include "common/base/text.h"
-#include "server/ranking/index.h"
+#include "server/ranking/index_rows.h"
 
 enum { ITEM_DIGITS = 24 };
 
@@ -24,6 +24,12 @@ FileStamp file_stamp_of(const struct stat *status)
 bool file_stamps_equal(const FileStamp *a, const FileStamp *b)
 {
     return text_equal(a->written, b->written) && text_equal(a->touched, b->touched);
+}
+
+void file_stamp_digest(const FileStamp *stamp, char digest[static HASH_HEX_SIZE])
+{
+    char both[2 * FILE_STAMP_SIZE];
+    hash_bytes(both, (size_t)snprintf(both, sizeof both, "%s %s", stamp->written, stamp->touched), digest);
 }
 
 /* It leaves the music folder out, so that servers which mount the music in different places agree. */
@@ -125,4 +131,24 @@ void indexed_track_release(IndexedTrack *indexed)
 {
     LIST_EACH(copy, &indexed->copies) free(copy->path);
     LIST_RELEASE(&indexed->copies);
+}
+
+bool file_table_each(Database *db, SongVisitor *visit, void *context, Error *err)
+{
+    enum { PATH = INDEX_TRACK_COLUMN_COUNT, WRITTEN, TOUCHED, FOUND };
+    Rows rows = database_query(
+        db,
+        "SELECT " INDEX_TRACK_COLUMNS ", file, stamp, touched, found_us FROM"
+        " (SELECT id, path AS file, stamp, touched, found_us FROM files) CROSS JOIN tracks USING (id)",
+        NULL, 0);
+    while (rows_next(&rows)) {
+        IndexedSong song = {index_read_track(&rows), rows_text(&rows, PATH),
+                            .found_us = rows_int(&rows, FOUND)};
+        FileStamp stamp;
+        text_copy(stamp.written, sizeof stamp.written, rows_text(&rows, WRITTEN));
+        text_copy(stamp.touched, sizeof stamp.touched, rows_text(&rows, TOUCHED));
+        file_stamp_digest(&stamp, song.stamp);
+        visit(context, &song);
+    }
+    return rows_end(&rows, err);
 }

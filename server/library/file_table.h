@@ -20,6 +20,8 @@ typedef struct {
 
 FileStamp file_stamp_of(const struct stat *status);
 bool file_stamps_equal(const FileStamp *a, const FileStamp *b);
+/* As sources_stamp gives it. */
+void file_stamp_digest(const FileStamp *stamp, char digest[static HASH_HEX_SIZE]);
 
 typedef struct {
     const char *path, *relative_path; /* the second is the end of the first, below the music folder */
@@ -48,3 +50,14 @@ typedef struct {
  */
 bool file_table_find(Database *db, const char *id, IndexedTrack *out, Error *err);
 void indexed_track_release(IndexedTrack *indexed);
+
+typedef struct {
+    Track track;
+    const char *path;
+    char stamp[HASH_HEX_SIZE]; /* its digest */
+    int64_t found_us;
+} IndexedSong;
+
+/* Each file that is a song, so a track with two copies comes twice. */
+typedef void SongVisitor(void *context, const IndexedSong *song);
+bool file_table_each(Database *db, SongVisitor *visit, void *context, Error *err);

@@ -1,7 +1,6 @@
 #include "server/library/indexer.h"
 
 #include <pthread.h>
-#include <unistd.h>
 
 #include "common/base/clock.h"
 #include "common/base/log.h"
@@ -29,7 +28,7 @@ struct Indexer {
     atomic_llong rescans_asked, rescans_done; /* counts of calls to indexer_rescan */
 
     pthread_mutex_t lock; /* over the rest */
-    TextList roots;
+    TextList roots, playlists;
     Database *reader;
     Error failure; /* why there is no reader */
 };
@@ -44,13 +43,8 @@ static void disconnect(Indexer *indexer)
 /* A scan finds all of it again, except the ids that songs had before they were retagged or moved. */
 static void discard_files(const char *path)
 {
-    static const char *const suffixes[] = {"-wal", "-shm", ""};
     log_warn("library: %s is damaged and is being rebuilt", path);
-    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
-        char *file = text_format("%s%s", path, suffixes[i]);
-        unlink(file);
-        free(file);
-    }
+    database_remove(path);
 }
 
 static bool reconnect(Indexer *indexer, Error *err)
@@ -95,6 +89,8 @@ static void begin_scan(Indexer *indexer)
 static void end_scan(Indexer *indexer)
 {
     pthread_mutex_lock(&indexer->lock);
+    replace_texts(&indexer->playlists, &indexer->scanner.playlists);
+    indexer->scanner.changes += indexer->scanner.has_other_playlists || !indexer->has_scanned;
     indexer->skipped = (long long)indexer->scanner.skipped.count;
     indexer->is_scanning = cancel_requested(&indexer->interrupted);
     indexer->has_scanned = !indexer->is_scanning;
@@ -177,6 +173,8 @@ void indexer_stop(Indexer *indexer)
     disconnect(indexer);
     folder_watch_close(&indexer->scanner.watch);
     text_list_release(&indexer->scanner.skipped);
+    text_list_release(&indexer->scanner.playlists);
+    text_list_release(&indexer->playlists);
     text_list_release(&indexer->scanner.roots);
     text_list_release(&indexer->roots);
     pthread_mutex_destroy(&indexer->lock);
@@ -197,6 +195,7 @@ void indexer_set_roots(Indexer *indexer, const TextList *roots)
     if (!holds_all(&indexer->roots, roots) || !holds_all(roots, &indexer->roots)) {
         replace_texts(&indexer->roots, roots);
         indexer->started_us = clock_now_us();
+        indexer->scanner.changes++;
         indexer->has_scanned = false;
         indexer->is_scanning = true;
         cancel_request(&indexer->interrupted);
@@ -224,6 +223,46 @@ bool indexer_end_reading(Indexer *indexer, bool ok, const Error *err)
     if (!ok && err->code == ERROR_DAMAGED) indexer->is_damaged = true;
     pthread_mutex_unlock(&indexer->lock);
     return ok;
+}
+
+bool indexer_each_song(Indexer *indexer, SongVisitor *visit, void *context)
+{
+    Error err;
+    Database *db = index_open_to_read(indexer->path, &err);
+    bool ok = db && file_table_each(db, visit, context, &err);
+    if (!ok && db && err.code == ERROR_DAMAGED) indexer->is_damaged = true;
+    database_close(db);
+    return ok;
+}
+
+void indexer_copy_paths(Indexer *indexer, TextList *roots, TextList *playlists)
+{
+    pthread_mutex_lock(&indexer->lock);
+    replace_texts(roots, &indexer->roots);
+    replace_texts(playlists, &indexer->playlists);
+    pthread_mutex_unlock(&indexer->lock);
+}
+
+int64_t indexer_changes(Indexer *indexer)
+{
+    return indexer->scanner.changes;
+}
+
+bool indexer_present_id(Indexer *indexer, const char *id, char present[static TRACK_ID_SIZE])
+{
+    if (!text_starts_with(id, source_name(SOURCE_LIBRARY))) return false;
+    Error err;
+    IndexedTrack indexed = {0};
+    Database *db = indexer_begin_reading(indexer, &err);
+    bool found = indexer_end_reading(indexer, db && file_table_find(db, id, &indexed, &err), &err);
+    memcpy(present, indexed.track.id, TRACK_ID_SIZE);
+    indexed_track_release(&indexed);
+    return found;
+}
+
+bool indexer_is_scanning(Indexer *indexer)
+{
+    return indexer->is_scanning;
 }
 
 LibraryState indexer_state(Indexer *indexer)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/base/database.h"
+#include "server/library/file_table.h"
 #include "server/track/source.h"
 
 typedef struct {
@@ -26,6 +27,16 @@ bool indexer_has_roots(Indexer *indexer);
 Database *indexer_begin_reading(Indexer *indexer, Error *err);
 bool indexer_end_reading(Indexer *indexer, bool ok, const Error *err);
 
+/* Through a connection of its own, so that no search waits. */
+bool indexer_each_song(Indexer *indexer, SongVisitor *visit, void *context);
+/* Copies the music folders, and the playlists that the last scan met. */
+void indexer_copy_paths(Indexer *indexer, TextList *roots, TextList *playlists);
+/* Rises whenever those two calls would give something else. */
+int64_t indexer_changes(Indexer *indexer);
+/* The id that a library track has now. */
+bool indexer_present_id(Indexer *indexer, const char *id, char present[static TRACK_ID_SIZE]);
+
+bool indexer_is_scanning(Indexer *indexer);
 LibraryState indexer_state(Indexer *indexer);
 /* Waits for the first scan, so that a search just after starting finds all of a small library. Nobody waits
  * once that scan has run for ten seconds. True when it has ended. */

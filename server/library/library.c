@@ -181,11 +181,7 @@ static bool library_stamp(void *self, const char *item, char stamp[static SOURCE
 {
     FoundFile found;
     bool ok = locate(self, item, false, &found, cancel, NULL) && found.state == FILE_AS_INDEXED;
-    if (ok) {
-        char *both = text_format("%s %s", found.file->stamp.written, found.file->stamp.touched);
-        hash_bytes(both, strlen(both), stamp);
-        free(both);
-    }
+    if (ok) file_stamp_digest(&found.file->stamp, stamp);
     indexed_track_release(&found.indexed);
     return ok;
 }

@@ -25,6 +25,7 @@ typedef struct {
     size_t changes;
     LIST(int64_t) present; /* keys in `files` */
     TextList skipped;
+    Hash *playlists_hash;
 } Scan;
 
 static int compare_keys(const void *a, const void *b)
@@ -50,7 +51,9 @@ static bool commit(Scan *scan, bool ok)
 {
     if (!scan->in_transaction) return ok;
     scan->in_transaction = false;
-    return database_finish(scan->db, ok, scan->err);
+    ok = database_finish(scan->db, ok, scan->err);
+    scan->scanner->changes++;
+    return ok;
 }
 
 /* Call it before each change. */
@@ -130,6 +133,24 @@ static void keep_files_under(Scan *scan, const char *path, bool only_other_devic
     rows_end(&rows, NULL);
 }
 
+static void on_playlist(void *context, const char *path, const struct stat *status)
+{
+    Scan *scan = context;
+    FileStamp stamp = file_stamp_of(status);
+    hash_add(scan->playlists_hash, path, strlen(path));
+    hash_add(scan->playlists_hash, stamp.touched, strlen(stamp.touched));
+    LIST_PUSH(&scan->scanner->playlists, text_duplicate(path));
+}
+
+static void finish_playlists(Scan *scan)
+{
+    char digest[HASH_HEX_SIZE];
+    hash_finish(scan->playlists_hash, digest);
+    hash_free(scan->playlists_hash);
+    scan->scanner->has_other_playlists = !text_equal(digest, scan->scanner->playlists_digest);
+    memcpy(scan->scanner->playlists_digest, digest, sizeof digest);
+}
+
 static void on_folder(void *context, const char *path)
 {
     folder_watch_add(&((Scan *)context)->scanner->watch, path);
@@ -169,7 +190,8 @@ static bool settle_root(Scan *scan, const char *root, bool has_files)
 static bool walk_roots(Scan *scan)
 {
     bool ok = true;
-    FolderWalk walk = {scan, on_folder, on_empty, on_file, on_unreadable, scan->scanner->cancel, NULL, NULL};
+    FolderWalk walk = {scan,        on_folder, on_empty, on_file, on_unreadable, scan->scanner->cancel,
+                       on_playlist, NULL};
     const TextList *roots = &scan->scanner->roots;
     scan->has_files = NEW_ARRAY(bool, roots->count + 1);
     LIST_EACH(root, roots) {
@@ -205,8 +227,11 @@ static bool forget_absent_files(Scan *scan)
 bool scan_run(Scanner *scanner, Error *err)
 {
     Scan scan = {.scanner = scanner, .db = scanner->db, .err = err, .began_wall_us = clock_wall_us()};
+    scan.playlists_hash = hash_new();
+    text_list_release(&scanner->playlists);
     bool ok = walk_roots(&scan) && forget_absent_files(&scan);
     ok = commit(&scan, ok || cancel_requested(scanner->cancel));
+    finish_playlists(&scan);
     tag_reader_stop(&scan.tag_reader);
     if (ok && scan.changes >= CHANGES_WORTH_COMPACTING && !cancel_requested(scanner->cancel))
         ok = index_compact(scan.db, err);

@@ -11,7 +11,11 @@ typedef struct {
     TextList roots;    /* absolute, without a closing slash */
     FolderWatch watch; /* is given every folder met */
     const Cancel *cancel;
-    TextList skipped; /* by the last scan, sorted; the log names each once */
+    TextList skipped;   /* by the last scan, sorted; the log names each once */
+    TextList playlists; /* that the last scan met */
+    char playlists_digest[HASH_HEX_SIZE];
+    bool has_other_playlists; /* than the scan before, or one of them has been edited */
+    _Atomic int64_t changes;  /* rises with each commit; any thread may use it */
     bool has_run;
 } Scanner;
 

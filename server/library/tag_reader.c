@@ -1,8 +1,5 @@
 #include "server/library/tag_reader.h"
 
-#include <poll.h>
-#include <unistd.h>
-
 #include "common/base/files.h"
 #include "common/base/text.h"
 #include "server/upstream/watched_program.h"
@@ -25,16 +22,7 @@ static bool ask(const Process *child, const char *path, TagReport *report, const
 {
     if (!files_write_all(child->input_fd, path, strlen(path) + 1))
         return error_set_errno(err, "asking the tag reader");
-    Watchdog watchdog = {.cancel = cancel, .idle_s = TAG_READER_TIMEOUT_S};
-    watchdog_start(&watchdog);
-    for (size_t received = 0; received < sizeof *report;) {
-        if (!watchdog_check(&watchdog, err)) return false;
-        if (poll(&(struct pollfd){child->output_fd, POLLIN, 0}, 1, WATCHDOG_POLL_MS) <= 0) continue;
-        ssize_t size = read(child->output_fd, (char *)report + received, sizeof *report - received);
-        if (size <= 0) return error_set(err, ERROR_CRASHED, "it crashed the tag reader");
-        received += (size_t)size;
-    }
-    return true;
+    return watched_program_read(child, report, sizeof *report, cancel, TAG_READER_TIMEOUT_S, err);
 }
 
 bool tag_reader_read(TagReader *reader, const char *path, Track *track,

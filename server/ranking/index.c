@@ -46,6 +46,12 @@ Database *index_open(const char *path, Error *err)
                          err);
 }
 
+Database *index_open_to_read(const char *path, Error *err)
+{
+    return database_open(
+        &(DatabaseOpts){.path = path, .migration_count = COUNT_OF(migrations), .read_only = true}, err);
+}
+
 Track index_read_track(const Rows *rows)
 {
     Track track = {.source = (SourceKind)((uint64_t)rows_int(rows, 2) % SOURCE_COUNT),

@@ -12,6 +12,8 @@ typedef unsigned SourceSet; /* bit N is SourceKind N */
 
 /* A file, or ":memory:". It also has the tables in which the library keeps its files. */
 Database *index_open(const char *path, Error *err);
+/* Of a file that index_open has made. */
+Database *index_open_to_read(const char *path, Error *err);
 
 /* The caller provides the transaction. Putting an id again replaces it. */
 bool index_put(Database *db, const Track *track, Error *err);

@@ -16,6 +16,7 @@
 
 #define INDEX_TRACK_COLUMNS \
     "key, id, source, title, artist, album, duration, album_artist, genre, path, disc, track, isrc"
+enum { INDEX_TRACK_COLUMN_COUNT = 13 };
 
 Track index_read_track(const Rows *rows);
 /* A whole name as one token. One with no words, such as "!!!", goes by its digest. The caller frees it. */

@@ -8,12 +8,14 @@ static void on_track_added(void *context, const Track *track)
 {
     Api *api = context;
     sources_add_stored(api->sources, track);
+    catalogue_note_stored(api->catalogue, track->id, true);
 }
 
 static void on_track_removed(void *context, const char *id)
 {
     Api *api = context;
     sources_remove_stored(api->sources, id);
+    catalogue_note_stored(api->catalogue, id, false);
     reply_cache_drop_track(api->replies, id);
 }
 
@@ -43,11 +45,12 @@ Api *api_open(const DaemonConfig *settings, const char *folder, const ArgumentLi
                             .listener = {api, on_track_added, on_track_removed}};
     api->sources = sources_open(&api->sources_opts, err);
     api->store = api->sources ? store_open(&store_opts, err) : NULL;
-    if (!api->store) {
+    api->catalogue = api->store ? catalogue_open(settings, folder, api->sources, err) : NULL;
+    if (!api->catalogue) {
         api_close(api);
         return NULL;
     }
-    api->jobs = jobs_new(server, api->store, api->sources);
+    api->jobs = jobs_new(server, api->store, api->sources, api->catalogue);
     return api;
 }
 
@@ -74,6 +77,7 @@ void api_interrupt(Api *api)
 {
     if (!api) return;
     cancel_request(&api->stopping);
+    catalogue_interrupt(api->catalogue);
     jobs_stop(api->jobs);
 }
 
@@ -82,6 +86,7 @@ void api_close(Api *api)
     if (!api) return;
     jobs_free(api->jobs);
     store_close(api->store);
+    catalogue_close(api->catalogue);
     sources_close(api->sources);
     reply_cache_free(api->replies);
     metrics_free(api->metrics);

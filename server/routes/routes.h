@@ -21,6 +21,7 @@ struct Api {
     Callers *callers;
     Sources *sources;
     Store *store;
+    Catalogue *catalogue;
     Jobs *jobs;
     ReplyCache *replies;
     Metrics *metrics;
@@ -58,8 +59,12 @@ bool call_with_retry(Handler *handler, const Call *call, Error *err);
 /* cors.c. Adds its headers, and is true if that was the whole reply. */
 bool cors_answer(const Api *api, Request *request);
 
+/* search.c. Adds `pending` and `errors` to the object, and returns it. */
+json_t *json_with_outcome(json_t *object, const SearchOutcome *outcome);
+
 /* track_json.c */
-json_t *json_from_track(const Track *track);
+json_t *json_from_track(Api *api, const Track *track); /* with what the catalogue knows of it */
+json_t *json_from_listed_track(const ListedTrack *listed);
 /* With the track's state. `stored` is NULL unless the server holds it. */
 json_t *json_from_track_state(Api *api, const Track *track, const StoredTrack *stored);
 json_t *json_from_progress(const Progress *progress);

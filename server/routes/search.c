@@ -6,7 +6,7 @@
 
 #define DEFAULT_WAIT_S 5
 
-static json_t *with_outcome(json_t *object, const SearchOutcome *outcome)
+json_t *json_with_outcome(json_t *object, const SearchOutcome *outcome)
 {
     json_t *pending = json_array(), *errors = json_array();
     for (SourceKind source = 0; source < SOURCE_COUNT; source++) {
@@ -37,9 +37,9 @@ bool route_search(const Call *call, Error *err)
     SearchResult result;
     if (!search_run(call->api->sources, &search, &result, err)) return false;
     json_t *tracks = json_array();
-    LIST_EACH(track, &result.tracks) json_array_append_new(tracks, json_from_track(track));
+    LIST_EACH(track, &result.tracks) json_array_append_new(tracks, json_from_track(call->api, track));
     json_t *found = json_pack("{so, ss?}", "tracks", tracks, "next", *result.next ? result.next : NULL);
-    reply_json(request, 200, with_outcome(found, &result.outcome));
+    reply_json(request, 200, json_with_outcome(found, &result.outcome));
     search_result_release(&result);
     return true;
 }
@@ -72,8 +72,8 @@ bool route_lookup(const Call *call, Error *err)
         !search_lookup(call->api->sources, &lookup, &result, err))
         return false;
     if (!result.found) return refuse_match(&result, err);
-    json_t *match =
-        json_pack("{so, sf}", "track", json_from_track(&result.track), "confidence", result.confidence);
-    reply_json(request, 200, with_outcome(match, &result.outcome));
+    json_t *match = json_pack("{so, sf}", "track", json_from_track(call->api, &result.track), "confidence",
+                              result.confidence);
+    reply_json(request, 200, json_with_outcome(match, &result.outcome));
     return true;
 }

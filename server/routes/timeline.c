@@ -85,11 +85,40 @@ static bool answer_from_work(const Call *call, const TimelineQuery *query, const
     return replied;
 }
 
+/* A song that the catalogue knows need not be fetched for its timeline. Formats that name the audio's file
+ * do need it. NULL if it is not so. */
+static Content *render_from_catalogue(const Call *call, const TimelineQuery *query)
+{
+    Api *api = call->api;
+    char stamp[STORE_STAMP_SIZE];
+    KnownSong known;
+    Timeline timeline;
+    if (query->format->shows_names || call->source == SOURCE_UPLOAD ||
+        !sources_enabled(api->sources, call->source) ||
+        !variant_is_catalogued(&query->variant, api->catalogue) ||
+        store_find_stamp(api->store, call->track_id, &(int64_t){0}, stamp) ||
+        !catalogue_summary(api->catalogue, call->track_id, &(TrackSummary){0}) ||
+        !sources_stamp(api->sources, call->track_id, stamp, &api->stopping) ||
+        !catalogue_find_song(api->catalogue, call->track_id, stamp, &known) ||
+        !reply_cache_check_share(api->replies, call->caller.token_id, NULL) ||
+        !catalogue_load_timeline(api->catalogue, known.recording, &timeline))
+        return NULL;
+    size_t size = 0;
+    char *bytes = timeline_write(&timeline, query->format, NULL, &size);
+    timeline_release(&timeline);
+    Content *content = content_adopt(bytes, size, query->format->media_type);
+    memcpy(content->audio_sha256, known.sha256, sizeof known.sha256);
+    memcpy(content->recording, known.recording, sizeof known.recording);
+    reply_cache_add(api->replies, &(ReplyLabel){call->track_id, .token_id = call->caller.token_id}, content);
+    return content;
+}
+
 bool reply_with_timeline(const Call *call, const TimelineQuery *query, Error *err)
 {
     char name[2 * HASH_HEX_SIZE];
     snprintf(name, sizeof name, "%s.%s", query->variant.name, query->format->name);
     Content *content = reply_cache_find(call->api->replies, call->track_id, name);
+    if (!content) content = render_from_catalogue(call, query);
     if (!content) return answer_from_work(call, query, name, err);
     /* The store never sees these requests, and would otherwise evict the most wanted songs first. */
     store_note_use(call->api->store, call->track_id);

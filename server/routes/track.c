@@ -31,10 +31,13 @@ static bool delete_any(const Call *call, Error *err)
 {
     Track track;
     bool was_in_work = jobs_cancel(call->api->jobs, call->track_id);
-    if (store_forget(call->api->store, call->track_id, err)) return true;
+    bool was_known = catalogue_summary(call->api->catalogue, call->track_id, &(TrackSummary){0});
+    bool was_stored = store_forget(call->api->store, call->track_id, err);
+    if (was_stored || err->code == ERROR_NOT_FOUND) catalogue_forget(call->api->catalogue, call->track_id);
+    if (was_stored) return true;
     /* A track that exists and was never fetched has nothing to delete, which is no failure. */
     return err->code == ERROR_NOT_FOUND &&
-           (was_in_work || describe_remote(call, call->track_id, &track, err));
+           (was_in_work || was_known || describe_remote(call, call->track_id, &track, err));
 }
 
 static bool delete_own_upload(const Call *call, Error *err)
@@ -43,7 +46,9 @@ static bool delete_own_upload(const Call *call, Error *err)
     StoredTrack stored;
     if (call->source == SOURCE_UPLOAD && !store_find(api->store, call->track_id, &stored, err)) return false;
     if (!store_withdraw_upload(api->store, call->track_id, call->caller.token_id, err)) return false;
-    if (!store_find(api->store, call->track_id, &stored, err)) jobs_cancel(api->jobs, call->track_id);
+    if (store_find(api->store, call->track_id, &stored, err)) return true;
+    jobs_cancel(api->jobs, call->track_id);
+    catalogue_forget(api->catalogue, call->track_id);
     return true;
 }
 

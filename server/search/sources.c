@@ -6,6 +6,7 @@
 #include "common/base/log.h"
 #include "common/base/text.h"
 #include "server/library/library.h"
+#include "server/ranking/index_rows.h"
 #include "server/search/registry.h"
 #include "server/track/sink.h"
 
@@ -169,6 +170,30 @@ bool sources_cover(Sources *sources, const char *id, Cover *out, const Cancel *c
     return name_source_on_failure(parsed.source, ok, err);
 }
 
+bool sources_has_collections(const Sources *sources, SourceKind source)
+{
+    return sources->open[source].self && registry[source]->list_collections;
+}
+
+bool sources_list_collections(Sources *sources, SourceKind source, CollectionKind kind, CollectionList *out,
+                              const Cancel *cancel, Error *err)
+{
+    return name_source_on_failure(
+        source, registry[source]->list_collections(sources->open[source].self, kind, out, cancel, err), err);
+}
+
+bool sources_collection_tracks(Sources *sources, CollectionKind kind, const char *id, TrackList *out,
+                               const Cancel *cancel, Error *err)
+{
+    TrackId parsed;
+    const OpenSource *source = source_of(sources, id, &parsed, NULL);
+    if (!source || !source->calls->collection_tracks)
+        return error_set(err, ERROR_NOT_FOUND, "no album or playlist has the id \"%.80s\"", id);
+    return name_source_on_failure(
+        parsed.source, source->calls->collection_tracks(source->self, kind, parsed.item, out, cancel, err),
+        err);
+}
+
 static bool take_first_bytes(void *context, const void *bytes, size_t size, Error *err)
 {
     (void)bytes;
@@ -226,8 +251,30 @@ void sources_remove_stored(Sources *sources, const char *id)
     pthread_mutex_unlock(&sources->stored_lock);
 }
 
-LibraryState sources_library_state(Sources *sources)
+TrackList sources_list_stored(Sources *sources)
+{
+    TrackList tracks = {0};
+    pthread_mutex_lock(&sources->stored_lock);
+    Rows rows = database_query(sources->stored, "SELECT " INDEX_TRACK_COLUMNS " FROM tracks", NULL, 0);
+    while (rows_next(&rows)) LIST_PUSH(&tracks, index_read_track(&rows));
+    rows_end(&rows, NULL);
+    pthread_mutex_unlock(&sources->stored_lock);
+    return tracks;
+}
+
+Indexer *sources_library_indexer(Sources *sources)
 {
     void *library = sources->open[SOURCE_LIBRARY].self;
-    return library ? indexer_state(library_indexer(library)) : (LibraryState){0};
+    return library ? library_indexer(library) : NULL;
+}
+
+LibraryState sources_library_state(Sources *sources)
+{
+    Indexer *indexer = sources_library_indexer(sources);
+    return indexer ? indexer_state(indexer) : (LibraryState){0};
+}
+
+void sources_follow_games(Sources *sources)
+{
+    library_follow_games(sources->open[SOURCE_LIBRARY].self);
 }

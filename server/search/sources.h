@@ -36,6 +36,13 @@ bool sources_stamp(Sources *sources, const char *id, char stamp[static SOURCE_ST
 /* For a library id only. The caller closes the file. */
 LibraryFile *sources_open_file(Sources *sources, const char *id, const Cancel *cancel, Error *err);
 
+/* For a source that is on and can be browsed. The other two block, and append to *out. */
+bool sources_has_collections(const Sources *sources, SourceKind source);
+bool sources_list_collections(Sources *sources, SourceKind source, CollectionKind kind, CollectionList *out,
+                              const Cancel *cancel, Error *err);
+bool sources_collection_tracks(Sources *sources, CollectionKind kind, const char *id, TrackList *out,
+                               const Cancel *cancel, Error *err);
+
 /* Tries one enabled source for real. */
 bool sources_check(Sources *sources, SourceKind source, char report[static SOURCE_REPORT_SIZE], Error *err);
 
@@ -43,5 +50,8 @@ bool sources_check(Sources *sources, SourceKind source, char report[static SOURC
  * every change. Searches find them even when their source is gone. Adding an id again replaces it. */
 void sources_add_stored(Sources *sources, const Track *track);
 void sources_remove_stored(Sources *sources, const char *id);
+TrackList sources_list_stored(Sources *sources); /* the caller releases it */
 
 LibraryState sources_library_state(Sources *sources); /* zeroes when the library is off */
+Indexer *sources_library_indexer(Sources *sources);   /* NULL when the library is off */
+void sources_follow_games(Sources *sources);          /* see library_follow_games; the library must be on */

@@ -6,7 +6,7 @@
 #include "server/ranking/match.h"
 #include "server/ranking/words.h"
 #include "server/sources/parsers.h"
-#include "server/sources/subsonic_client.h"
+#include "server/sources/subsonic_collections.h"
 #include "server/upstream/reply.h"
 
 enum {
@@ -54,8 +54,7 @@ static void subsonic_close(void *self)
     free(subsonic);
 }
 
-/* Older servers send ids as numbers. The caller frees it. */
-static char *id_of(const json_t *entry)
+char *subsonic_id_of(const json_t *entry)
 {
     const json_t *id = json_object_get(entry, "id");
     return json_is_number(id) ? text_format("%.0f", json_number_value(id))
@@ -64,7 +63,7 @@ static char *id_of(const json_t *entry)
 
 bool subsonic_read_song(const json_t *entry, Track *out)
 {
-    char *id = id_of(entry);
+    char *id = subsonic_id_of(entry);
     bool has_id = track_init(out, SOURCE_SUBSONIC, id);
     free(id);
     if (!has_id || reply_flag(entry, "isDir") || reply_flag(entry, "isVideo")) return false;
@@ -72,6 +71,7 @@ bool subsonic_read_song(const json_t *entry, Track *out)
     track_set_text(out->artist, reply_text(entry, "artist"));
     track_set_text(out->album, reply_text(entry, "album"));
     track_set_text(out->genre, reply_text(entry, "genre"));
+    tags_tidy_isrc(reply_text(entry, "isrc"), out->isrc);
     out->disc_number = (int)MIN(reply_number(entry, "discNumber"), INT16_MAX);
     out->track_number = (int)MIN(reply_number(entry, "track"), INT16_MAX);
     out->duration_s = reply_seconds(entry, "duration");
@@ -112,7 +112,7 @@ static void sift_songs(const SubsonicSearch *search, const json_t *songs)
 static json_t *ask_about(const SubsonicSearch *search, const char *method, const char *member,
                          const json_t *entry)
 {
-    char *id = id_of(entry);
+    char *id = subsonic_id_of(entry);
     json_t *reply =
         subsonic_client_ask(search->client, (SubsonicCall){method, "id=", id}, member, search->cancel, NULL);
     free(id);
@@ -263,14 +263,27 @@ static bool subsonic_fetch(void *self, const char *item, const Sink *to, const C
 static bool subsonic_cover(void *self, const char *item, const Sink *to, const Cancel *cancel, Error *err)
 {
     SubsonicClient *client = ((Subsonic *)self)->client;
-    json_t *song = ask_song(client, item, cancel, err);
-    if (!song) return false;
-    const char *art = reply_text(song, "coverArt");
+    bool is_picture = text_starts_with(item, SUBSONIC_COVER_ITEM);
+    json_t *song = is_picture ? NULL : ask_song(client, item, cancel, err);
+    if (!song && !is_picture) return false;
+    const char *art = is_picture ? item + strlen(SUBSONIC_COVER_ITEM) : reply_text(song, "coverArt");
     bool ok = *art ? subsonic_client_download(client, (SubsonicCall){"getCoverArt", "size=600&id=", art},
                                               (UpstreamDownload){.to = to, .cancel = cancel}, err)
                    : error_set(err, ERROR_NOT_FOUND, "the song has no cover");
     json_decref(song);
     return ok;
+}
+
+static bool list_collections(void *self, CollectionKind kind, CollectionList *out, const Cancel *cancel,
+                             Error *err)
+{
+    return subsonic_list_collections(((Subsonic *)self)->client, kind, out, cancel, err);
+}
+
+static bool collection_tracks(void *self, CollectionKind kind, const char *item, TrackList *out,
+                              const Cancel *cancel, Error *err)
+{
+    return subsonic_collection_tracks(((Subsonic *)self)->client, kind, item, out, cancel, err);
 }
 
 static bool subsonic_check(void *self, char report[static SOURCE_REPORT_SIZE], const Cancel *cancel,
@@ -291,6 +304,8 @@ const SongSource source_subsonic = {.missing_setting = subsonic_missing_setting,
                                     .describe = subsonic_describe,
                                     .fetch = subsonic_fetch,
                                     .cover = subsonic_cover,
+                                    .list_collections = list_collections,
+                                    .collection_tracks = collection_tracks,
                                     .stamp = subsonic_stamp,
                                     .check = subsonic_check,
                                     .close = subsonic_close};

@@ -44,6 +44,20 @@ typedef struct {
     bool is_guess; /* nothing matched, and these are the nearest */
 } SourcePage;
 
+/* An album or a playlist that a remote source keeps. */
+typedef enum { COLLECTION_ALBUM, COLLECTION_PLAYLIST, COLLECTION_KINDS } CollectionKind;
+
+typedef struct {
+    char id[TRACK_ID_SIZE];       /* shaped like a track's */
+    char cover_id[TRACK_ID_SIZE]; /* a track id whose cover is this one's, or empty */
+    SourceKind source;
+    char name[TRACK_TEXT_SIZE], artist[TRACK_TEXT_SIZE], genre[TRACK_TEXT_SIZE];
+    size_t tracks;
+    double duration_s;
+} Collection;
+
+typedef LIST(Collection) CollectionList;
+
 /* Called on many threads at once. Each call may block, and gives up soon after cancel is set.
  * An item has passed track_id_parse. */
 typedef struct {
@@ -56,6 +70,11 @@ typedef struct {
     /* True only when the whole song has been written. */
     bool (*fetch)(void *self, const char *item, const Sink *to, const Cancel *cancel, Error *err);
     bool (*cover)(void *self, const char *item, const Sink *to, const Cancel *cancel, Error *err);
+    /* Both are NULL for a source that cannot be browsed. */
+    bool (*list_collections)(void *self, CollectionKind kind, CollectionList *out, const Cancel *cancel,
+                             Error *err);
+    bool (*collection_tracks)(void *self, CollectionKind kind, const char *item, TrackList *out,
+                              const Cancel *cancel, Error *err);
     /* See sources_stamp. NULL for a source whose songs never change. */
     bool (*stamp)(void *self, const char *item, char stamp[static SOURCE_STAMP_SIZE], const Cancel *cancel);
     /* Tries the source for real. On success, one line for people goes in report. NULL means

@@ -71,3 +71,18 @@ bool watched_program_run(const WatchedProgram *run, int *status, Error *err)
         process_stop(&process);
     return ok;
 }
+
+bool watched_program_read(const Process *child, void *bytes, size_t size, const Cancel *cancel,
+                          double timeout_s, Error *err)
+{
+    Watchdog watchdog = {.cancel = cancel, .idle_s = timeout_s};
+    watchdog_start(&watchdog);
+    for (size_t received = 0; received < size;) {
+        if (!watchdog_check(&watchdog, err)) return false;
+        if (poll(&(struct pollfd){child->output_fd, POLLIN, 0}, 1, WATCHDOG_POLL_MS) <= 0) continue;
+        ssize_t got = read(child->output_fd, (char *)bytes + received, size - received);
+        if (got <= 0) return error_set(err, ERROR_CRASHED, "it crashed the program that was reading it");
+        received += (size_t)got;
+    }
+    return true;
+}

@@ -1,6 +1,7 @@
 /* watched_program.h: runs a program to its end under a watchdog, passing on what it prints. */
 #pragma once
 
+#include "common/base/process.h"
 #include "server/track/source.h"
 #include "server/upstream/watchdog.h"
 
@@ -18,3 +19,8 @@ typedef struct {
 /* True when the program ended by itself, with *status as process_wait gives it. A program that is not
  * there is ERROR_TOOL_MISSING. */
 bool watched_program_run(const WatchedProgram *run, int *status, Error *err);
+
+/* For a child that answers one question after another: reads exactly that many bytes of its output.
+ * ERROR_CRASHED if it ends first. */
+bool watched_program_read(const Process *child, void *bytes, size_t size, const Cancel *cancel,
+                          double timeout_s, Error *err);

@@ -40,6 +40,7 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("CONFIGURATION_DIRECTORY", str(folder / "etc"))  # not this machine's own service
     monkeypatch.setenv("TACTUS_SOURCES", "library,upload")
+    monkeypatch.setenv("TACTUS_LIBRARY_ANALYZE", "false")  # tests count analyses, and share two cores
     monkeypatch.setenv("ALSOFT_DRIVERS", "null")
     # A sanitiser's finding must not pass for an expected exit status of 1.
     monkeypatch.setenv("ASAN_OPTIONS", "exitcode=99")
