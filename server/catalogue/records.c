@@ -325,20 +325,28 @@ static bool note_absences(Database *db, const TextList *ids, int64_t now_s, Erro
     return ok && database_script(db, "DELETE FROM absences WHERE since_s < 0", err);
 }
 
+/* A recording that no track leads to stays, since after a repair its track may yet be found again. */
+static bool drop_old_tracks(Database *db, int64_t now_s, Error *err)
+{
+    TextList ids = {0};
+    Rows rows =
+        DATABASE_QUERY(db,
+                       "SELECT id FROM absences WHERE since_s < ? UNION ALL SELECT id FROM"
+                       " (SELECT id FROM tracks WHERE id NOT GLOB 'library-*' AND id NOT GLOB 'upload-*'"
+                       " ORDER BY added_s DESC LIMIT -1 OFFSET ?)",
+                       sql_int(now_s - ABSENCE_KEPT_S), sql_int(MOST_REMOTE_TRACKS));
+    while (rows_next(&rows)) LIST_PUSH(&ids, text_duplicate(rows_text(&rows, 0)));
+    bool ok = rows_end(&rows, err);
+    LIST_EACH(id, &ids) ok = ok && drop_track(db, *id, err);
+    text_list_release(&ids);
+    return ok;
+}
+
 void records_tidy(Records *records, const TextList *absent_ids, int64_t now_s)
 {
     Error err = {0};
     Database *db = take(records, &records->writer, &err);
-    bool ok =
-        db && database_begin(db, &err) && note_absences(db, absent_ids, now_s, &err) &&
-        DATABASE_RUN(db, &err,
-                     "DELETE FROM tracks WHERE id IN (SELECT id FROM absences WHERE since_s < ?) OR id IN"
-                     " (SELECT id FROM tracks WHERE id NOT GLOB 'library-*' AND id NOT GLOB 'upload-*'"
-                     " ORDER BY added_s DESC LIMIT -1 OFFSET ?)",
-                     sql_int(now_s - ABSENCE_KEPT_S), sql_int(MOST_REMOTE_TRACKS)) &&
-        database_script(db,
-                        "DELETE FROM recordings WHERE recording NOT IN (SELECT recording FROM tracks);"
-                        "DELETE FROM timelines WHERE recording NOT IN (SELECT recording FROM recordings)",
-                        &err);
+    bool ok = db && database_begin(db, &err) && note_absences(db, absent_ids, now_s, &err) &&
+              drop_old_tracks(db, now_s, &err);
     finish(records, &records->writer, db && database_finish(db, ok, &err), &err);
 }
