@@ -19,14 +19,27 @@ static void adjust_settings(const Command *command, GameConfig *settings)
     if (command->output == OUTPUT_SCREENSHOT && !command->autoplay) settings->level.no_fail = true;
 }
 
+/* Prints something for each song. One that cannot be played is passed over, and fails the whole. */
+static bool print_each(Engine *engine, LaunchRequest *launch, Error *err)
+{
+    const Command *command = launch->command;
+    do {
+        if (!launch_wait(launch, engine, err)) return false;
+        if (!(command->output == OUTPUT_LEVEL ? headless_print_level(engine, err)
+                                              : headless_play(engine, command->fps, err)))
+            return false;
+    } while (launch_next(launch));
+    LIST_EACH(queued, &hub_view(launch->hub)->queue.songs)
+        if (queued->state == QUEUED_UNPLAYABLE)
+            return error_set(err, ERROR_INVALID, "not every song could be played");
+    return true;
+}
+
 static bool carry_out(Engine *engine, LaunchRequest *launch, const GameConfig *settings, Error *err)
 {
-    switch (launch->command->output) {
-    case OUTPUT_HEADLESS:
-        return launch_wait(launch, engine, err) && headless_play(engine, launch->command->fps, err);
-    case OUTPUT_LEVEL: return launch_wait(launch, engine, err) && headless_print_level(engine, err);
-    default: return frames_run(engine, launch, settings, err);
-    }
+    Output output = launch->command->output;
+    return output == OUTPUT_HEADLESS || output == OUTPUT_LEVEL ? print_each(engine, launch, err)
+                                                               : frames_run(engine, launch, settings, err);
 }
 
 int app_main(int argc, char **argv)
@@ -47,5 +60,6 @@ int app_main(int argc, char **argv)
     launch_start(&launch, engine_hub(engine), &command);
     bool ok = carry_out(engine, &launch, &settings, &error) && launch_finish(&launch, &error);
     engine_free(engine);
+    LIST_RELEASE(&command.files);
     return ok ? 0 : error_report(&error);
 }

@@ -10,7 +10,6 @@
 enum { DEFAULT_FPS = 60, HIGHEST_FPS = 10000 };
 
 typedef struct {
-    ArgumentList files;
     bool headless, print_level;
     const char *fps, *screenshot;
 } Unparsed;
@@ -54,11 +53,11 @@ static bool read_options(int argc, char **argv, Command *command, Unparsed *raw,
         {0},
     };
     CommandLine line = {
-        .usage = "tactus [FILE] [OPTION]...",
-        .about =
-            "A rhythm game in which any song becomes the level. With no FILE it opens on the search screen.",
+        .usage = "tactus [FILE | FOLDER | PLAYLIST.m3u]... [OPTION]...",
+        .about = "A rhythm game in which any song becomes the level. Several songs are played in turn.\n"
+                 "With none, it opens on your collection.",
         .options = options,
-        .operands = &raw->files,
+        .operands = &command->files,
         .settings = game_config_init(settings),
         .usual_file = usual_settings_file,
         .chosen_file = settings->path};
@@ -96,10 +95,10 @@ static bool read_output(const Unparsed *raw, Command *command, Error *err)
     return read_screenshot(raw->screenshot, command, err);
 }
 
-static bool check(const Command *command, size_t file_count, Error *err)
+static bool check(const Command *command, Error *err)
 {
-    if (file_count + (command->search != NULL) + (command->challenge != NULL) > 1)
-        return error_set(err, ERROR_USAGE, "give one song: a FILE, --search or --challenge");
+    if ((command->files.count > 0) + (command->search != NULL) + (command->challenge != NULL) > 1)
+        return error_set(err, ERROR_USAGE, "give one song with --search or --challenge, or else name files");
     if (command->challenge && command->output != OUTPUT_WINDOW)
         return error_set(err, ERROR_USAGE, "a challenge is played in the window");
     if (command->autoplay + command->sandbox + (command->replay != NULL) > 1)
@@ -107,7 +106,7 @@ static bool check(const Command *command, size_t file_count, Error *err)
     if (command->sandbox && (command->output == OUTPUT_HEADLESS || command->record))
         return error_set(err, ERROR_USAGE,
                          "the sandbox has no end, so it cannot go with --headless or --record");
-    if (command->output != OUTPUT_WINDOW && !command->file && !command->search && !command->replay &&
+    if (command->output != OUTPUT_WINDOW && !command->files.count && !command->search && !command->replay &&
         !command->sandbox)
         return error_set(err, ERROR_USAGE, "nothing to play: give a FILE, --search or --replay");
     return !command->record || records_check_target(command->record, err);
@@ -118,11 +117,9 @@ bool command_parse(int argc, char **argv, Command *command, GameConfig *settings
     Unparsed raw = {0};
     *command = (Command){0};
     bool ok = read_options(argc, argv, command, &raw, settings, err);
-    if (raw.files.count == 1 && !command->challenge && is_challenge_link(raw.files.items[0]))
-        command->challenge = raw.files.items[--raw.files.count];
-    if (raw.files.count) command->file = raw.files.items[0];
-    ok = ok && read_output(&raw, command, err) && check(command, raw.files.count, err) &&
-         bindings_check(&settings->game, err);
-    LIST_RELEASE(&raw.files);
+    if (command->files.count == 1 && !command->challenge && is_challenge_link(command->files.items[0]))
+        command->challenge = command->files.items[--command->files.count];
+    ok = ok && read_output(&raw, command, err) && check(command, err) && bindings_check(&settings->game, err);
+    if (!ok) LIST_RELEASE(&command->files);
     return ok;
 }

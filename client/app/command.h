@@ -2,12 +2,14 @@
 #pragma once
 
 #include "common/settings/configs.h"
+#include "common/settings/options.h"
 
 typedef enum { OUTPUT_WINDOW, OUTPUT_HEADLESS, OUTPUT_LEVEL, OUTPUT_SCREENSHOT } Output;
 
 typedef struct { /* the texts are borrowed from argv, and NULL when not given */
     Output output;
-    const char *file, *search, *challenge;
+    ArgumentList files; /* and folders and playlists; the caller releases the list */
+    const char *search, *challenge;
     const char *record, *replay;
     bool autoplay, sandbox;
     int fps; /* of headless play */

@@ -1,6 +1,7 @@
 #include "client/app/engine.h"
 
 #include "client/app/preferences.h"
+#include "client/collection/collection.h"
 #include "client/collection/music_folders.h"
 #include "client/friends/friends.h"
 #include "client/net/search.h"
@@ -29,6 +30,7 @@ struct Engine {
     Loader *loader;
     CoverLoader *cover;
     SongLists *lists;
+    Collection *collection;
     Run *run;
     /* In real time only. */
     Audio *audio;
@@ -73,6 +75,8 @@ Engine *engine_new(const EngineOpts *opts)
         loader_new(&(LoaderOpts){hub, http, store, settings, engine->song, engine->link, opts->real_time});
     engine->cover = cover_loader_new(hub, http, &settings->game);
     engine->lists = song_lists_new(hub, store);
+    engine->collection = collection_new(&(CollectionParts){hub, engine->link, store, &settings->game},
+                                        opts->real_time, opts->autoplay);
     engine->run = run_new(&(RunOpts){hub, engine->audio, store, settings, opts->autoplay});
     if (!opts->real_time) return engine;
     engine->calibration = calibration_new(hub, engine->audio);
@@ -92,6 +96,7 @@ void engine_free(Engine *engine)
     calibration_free(engine->calibration);
     server_sources_free(engine->sources);
     run_free(engine->run);
+    collection_free(engine->collection);
     song_lists_free(engine->lists);
     cover_loader_free(engine->cover);
     loader_free(engine->loader);
@@ -118,6 +123,7 @@ void engine_update(Engine *engine, int64_t lead_us)
     hub_dispatch(engine->hub);
     preferences_update(engine->preferences, now_us);
     song_search_update(engine->search, now_us);
+    collection_update(engine->collection, now_us);
     loader_update(engine->loader, now_us);
     if (engine->friends) friends_update(engine->friends, now_us);
     if (engine->audio) {

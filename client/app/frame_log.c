@@ -4,11 +4,9 @@
 
 void frame_log_event(FILE *log, const Event *event)
 {
-    static const char *const steps[EVENT_TYPE_COUNT] = {[REQUEST_LOAD_SONG] = "load",
-                                                        [REQUEST_LOAD_FILE] = "load",
-                                                        [NEWS_SONG_READY] = "ready",
-                                                        [REQUEST_RUN] = "run",
-                                                        [REQUEST_RESTART] = "restart"};
+    static const char *const steps[EVENT_TYPE_COUNT] = {
+        [REQUEST_LOAD_SONG] = "load", [REQUEST_LOAD_FILE] = "load", [REQUEST_QUEUE_PLAY] = "next",
+        [NEWS_SONG_READY] = "ready",  [REQUEST_RUN] = "run",        [REQUEST_RESTART] = "restart"};
     if (log && steps[event->type]) fprintf(log, "%s %lld\n", steps[event->type], (long long)clock_now_us());
 }
 

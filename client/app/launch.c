@@ -7,6 +7,7 @@
 #include "client/play/records.h"
 #include "common/base/clock.h"
 #include "common/base/log.h"
+#include "common/base/text.h"
 
 #define POLL_US (10 * US_PER_MS)
 
@@ -71,11 +72,20 @@ static void handle(void *context, const Event *event)
             launch->step = LAUNCH_DONE; /* the player has taken over */
         break;
     case REQUEST_CANCEL_SEARCH:
-    case REQUEST_CLOSE_SONG: launch->step = LAUNCH_DONE; break;
+    case REQUEST_CLOSE_SONG:
+        launch->step = LAUNCH_DONE;
+        launch->follows_queue = false;
+        break;
+    case REQUEST_QUEUE_PLAY: /* perhaps past a song that failed */
+        if (!launch->follows_queue) break;
+        launch->step = LAUNCH_LOADING;
+        launch->error = (Error){0};
+        break;
     case NEWS_SONG_READY:
         if (launch->step == LAUNCH_LOADING) start_run(launch);
         break;
     case NEWS_RUN_STARTED:
+        launch->follows_queue = false;
         launch->step = LAUNCH_DONE;
         launch->unrecorded =
             launch->command->record && kind != RUN_TUTORIAL && kind != RUN_SANDBOX && kind != RUN_PRACTICE;
@@ -94,9 +104,13 @@ void launch_start(LaunchRequest *launch, Hub *hub, const Command *command)
 {
     *launch = (LaunchRequest){.hub = hub, .command = command, .step = LAUNCH_DONE};
     hub_subscribe(hub, handle, launch);
-    if (command->file) {
+    if (command->files.count) {
+        char *lines = text_join(command->files.items, command->files.count, "\n");
+        bool is_one_odd_name = command->files.count == 1 && strchr(lines, '\n');
         launch->step = LAUNCH_LOADING;
-        HUB_POST(hub, REQUEST_LOAD_FILE, .text = command->file);
+        launch->follows_queue = true;
+        HUB_POST(hub, is_one_odd_name ? REQUEST_LOAD_FILE : REQUEST_OPEN_PATHS, .text = lines);
+        free(lines);
     } else if (command->search) {
         launch->step = LAUNCH_ASKING;
         HUB_POST(hub, REQUEST_SEARCH, .text = command->search, .on = true, .patient = true);
@@ -138,6 +152,14 @@ bool launch_wait(LaunchRequest *launch, Engine *engine, Error *err)
     if (!err->code && hub_view(launch->hub)->run.phase == PHASE_NONE)
         error_fill(err, ERROR_CANCELLED, "cancelled");
     return !err->code;
+}
+
+bool launch_next(LaunchRequest *launch)
+{
+    const QueueView *queue = &hub_view(launch->hub)->queue;
+    launch->follows_queue = queue->next < queue->songs.count;
+    if (launch->follows_queue) HUB_POST(launch->hub, REQUEST_QUEUE_PLAY, .amount = (int)queue->next);
+    return launch->follows_queue;
 }
 
 bool launch_finish(LaunchRequest *launch, Error *err)

@@ -41,6 +41,12 @@ typedef struct {
     ShelfOrder order;            /* of its songs */
 } ShelfQuery;
 
+static inline bool shelf_query_equal(const ShelfQuery *a, const ShelfQuery *b)
+{
+    return a->kind == b->kind && a->order == b->order && a->is_own == b->is_own &&
+           strcmp(a->key, b->key) == 0 && strcmp(a->except, b->except) == 0;
+}
+
 /* A song, or a group such as an album. A group has its name as the song's title, and the id of the track
  * whose cover it shows. */
 typedef struct {

@@ -1,17 +1,28 @@
 /* After a run: the grade, the figures, the graphs, and what to do next. */
+#include "client/input/bindings.h"
 #include "client/screens/flow.h"
+#include "client/screens/friends.h"
 #include "client/screens/page.h"
+#include "client/screens/results_buttons.h"
 #include "client/screens/results_graphs.h"
 #include "client/screens/setting_widget.h"
 #include "client/screens/stack.h"
 #include "client/screens/toast.h"
 #include "client/screens/verdict.h"
+#include "common/base/text.h"
 
-enum { TOP = 112, SUMMARY_HEIGHT = 256, GRADES_HEIGHT = 170, SMALLEST_GRAPH = 170, RANK_RADIUS = 98 };
+enum { TOP = 112, SUMMARY_HEIGHT = 256, GRADES_HEIGHT = 170, SMALLEST_GRAPH = 170, RANK_RADIUS = 98, PLACE_HEIGHT = 54 };
+
+/* The player may still be playing. Play keys mean nothing at first, nor for as long as they keep coming. */
+static const double DEAF_S = 1.0;
+static const double DEAF_AFTER_PRESS_S = 0.5;
+static const double BOT_PLAYS_ON_S = 4;
 
 typedef struct {
     double opened_s;
+    double pressed_s; /* the last press that was ignored */
     bool offset_applied;
+    int chosen_miss;
 } ResultsScreen;
 
 static void draw_heading(Screens *screens)
@@ -35,8 +46,9 @@ static void draw_heading(Screens *screens)
         text_draw(writer, (Point){screens->ui->page.x, 89}, view->song.ref.title,
                   STYLE_STRONG(THEME_WHITE, .max_width = 260));
     else if (view->song.ready && !lesson)
-        text_draw(writer, (Point){right, 52}, view->song.ref.title,
-                  STYLE_LARGE(THEME_WHITE, .align = ALIGN_RIGHT, .max_width = 540));
+        text_draw(
+            writer, (Point){right, 52}, view->song.ref.title,
+            STYLE_LARGE(THEME_WHITE, .align = ALIGN_RIGHT, .max_width = view->queue.is_playing ? 380 : 540));
 }
 
 static void draw_rank(Ui *ui, Point centre, const Results *results, float growth)
@@ -112,36 +124,52 @@ static void offer_offset(Screens *screens, ResultsScreen *state, Box box)
     state->offset_applied = true;
 }
 
-/* Four in a row, or two in each of two rows. */
-static Box button_place(const Ui *ui, Box row, int index)
+static bool is_deaf(const Screens *screens, const ResultsScreen *results)
 {
-    int columns = ui->upright ? 2 : 4, line = index / columns;
-    row.y += (float)(line * WIDGET_STEP);
-    return box_column(row, index % columns, columns, 12);
+    double now_s = screens->ui->clock_s;
+    RunKind kind = screens->view->run.kind;
+    return (kind == RUN_PLAYER || kind == RUN_TUTORIAL) &&
+           (results->opened_s == 0 || now_s < results->opened_s + DEAF_S ||
+            now_s < results->pressed_s + DEAF_AFTER_PRESS_S);
 }
 
-static void buttons(Screens *screens, Box row)
+static void hear(Screens *screens, void *state, const Event *event)
+{
+    ResultsScreen *results = state;
+    const DeviceInput *input = &event->input;
+    if (event->type != NEWS_INPUT || !input->down || !is_deaf(screens, results)) return;
+    if (input->kind != DEVICE_PAD_ARROW && binding_action_of(&screens->settings->game, input) > ACTION_DOWN)
+        return;
+    screens->key_taken = true;
+    results->pressed_s = screens->ui->clock_s;
+}
+
+/* The running total, between the verdict and the song's name. */
+static void draw_total(Screens *screens, Point at)
 {
     Ui *ui = screens->ui;
-    const GameView *view = screens->view;
-    RunKind kind = view->run.kind;
-    bool has_song = view->song.ready && stack_holds(screens, &screen_song);
-    int column = 0;
-    if (kind != RUN_PLAYER && has_song &&
-        widget_main_button(ui, button_place(ui, row, column++), ICON_PLAY, "Play the song"))
-        flow_play(screens);
-    Box again = button_place(ui, row, column++);
-    if (kind == RUN_PLAYER
-            ? widget_main_button(ui, again, ICON_RESTART, "Play again")
-            : widget_button(ui, again, ICON_RESTART, kind == RUN_TUTORIAL ? "Practise again" : "Watch again"))
-        HUB_POST(screens->hub, REQUEST_RESTART);
-    if (kind == RUN_PLAYER && view->run.replay_id != 0 &&
-        widget_button(ui, button_place(ui, row, column++), ICON_EYE, "Watch the replay"))
-        HUB_POST(screens->hub, REQUEST_RUN, .run = {.kind = RUN_REPLAY, .replay_id = view->run.replay_id});
-    if (has_song && widget_button(ui, button_place(ui, row, column++), ICON_LIST, "Mode and difficulty"))
-        flow_end_run(screens);
-    if (widget_button(ui, button_place(ui, row, column), ICON_SEARCH, "Another song"))
-        flow_leave_song(screens);
+    const QueueView *queue = &screens->view->queue;
+    char caption[64];
+    FORMAT(caption, "TOTAL  ·  %zu OF %zu", queue->next, queue->songs.count);
+    text_draw(ui->writer, (Point){at.x, at.y + (ui->upright ? 24.0F : 30)}, caption,
+              STYLE_CAPTION(THEME_CYAN, .align = ALIGN_RIGHT, .halo = THEME_NIGHT));
+    text_draw(ui->writer, at, format_score(queue->total).text,
+              decor_neon(THEME_LARGE, THEME_GOLD, ALIGN_RIGHT));
+}
+
+static Box place_box(const Ui *ui, Box summary)
+{
+    if (ui->upright) return (Box){summary.x + 26, box_bottom(summary) - PLACE_HEIGHT, summary.w - 52, 40};
+    return (Box){box_right(summary) - 610, summary.y + SUMMARY_HEIGHT - 136, 230, 120};
+}
+
+static void name_next_song(const Screens *screens, const Footer *footer)
+{
+    const QueueView *queue = &screens->view->queue;
+    char title[64], text[80];
+    text_copy(title, sizeof title, queue->songs.items[queue->next].song.title);
+    FORMAT(text, "Up next: %s", title);
+    footer_remark(footer, text);
 }
 
 static void run(Screens *screens, void *state)
@@ -155,7 +183,9 @@ static void run(Screens *screens, void *state)
     bool offering = run->kind != RUN_AUTOPLAY && run->kind != RUN_REPLAY &&
                     run->results.suggested_offset_ms != 0 && !results->offset_applied;
     Box page = ui->page, summary = {page.x, TOP, page.w, SUMMARY_HEIGHT + (ui->upright ? GRADES_HEIGHT : 0)};
-    Box row = {page.x, page.h - WIDGET_HEIGHT - (ui->upright ? WIDGET_STEP : 0), page.w, WIDGET_HEIGHT};
+    const StandingView *standing = &screens->view->friends.standing;
+    if (ui->upright && (standing->state != STANDING_NONE || standing->watched[0])) summary.h += PLACE_HEIGHT;
+    Box row = {page.x, page.h - WIDGET_HEIGHT - (ui->upright ? 2 * WIDGET_STEP : 0), page.w, WIDGET_HEIGHT};
     Box song = {page.x, box_bottom(summary) + 16, MIN(776, page.w), row.y - box_bottom(summary) - 32};
     Box timing = {box_right(song) + 16, song.y, page.w - song.w - 16, song.h - (offering ? WIDGET_STEP : 0)};
     if (ui->upright) { /* one above the other, or the timing alone */
@@ -163,19 +193,33 @@ static void run(Screens *screens, void *state)
         float taken = song.h > 0 ? song.h + 16 : 0;
         timing = (Box){song.x, song.y + taken, song.w, timing.h - taken};
     }
+    if (is_deaf(screens, results)) {
+        ui->moving = true;
+        if (ui_take(ui, UI_POINTER_DOWN)) results->pressed_s = ui->clock_s;
+    }
     draw_heading(screens);
+    if (screens->view->queue.is_playing && run->kind != RUN_TUTORIAL)
+        draw_total(screens, ui->upright ? (Point){box_right(page), 36} : (Point){box_right(page) - 420, 52});
     draw_summary(ui, summary, run, growth);
     if (song.h > 0) results_graph_song(ui, song, run, growth);
     results_graph_timing(ui, timing, run, growth);
-    buttons(screens, row);
+    results_buttons(screens, row);
+    board_place(screens, place_box(ui, summary));
+    if (song.h > 0) results_graph_misses(screens, song, &results->chosen_miss);
     if (offering)
         offer_offset(screens, results,
                      (Box){timing.x, box_bottom(timing) + WIDGET_GAP, timing.w, WIDGET_HEIGHT});
     Footer footer = page_footer(screens);
     if (run->results.status.state == SIM_FAILED)
-        footer_remark(&footer, "Misses drain the shield. Try an easier level, or No fail in the settings.");
+        footer_remark(&footer, "Misses drain the shield. Practise the passage, or try an easier level.");
+    else if (flow_has_next(screens))
+        name_next_song(screens, &footer);
     footer_hint(&footer, UI_ACCEPT, "Choose");
+    if (screens->view->queue.plays_on && flow_has_next(screens) && ui->enabled &&
+        ui->clock_s > results->opened_s + BOT_PLAYS_ON_S)
+        flow_play_next(screens);
     if (footer_action(&footer, UI_BACK, "Back")) flow_end_run(screens);
 }
 
-const Screen screen_results = {.name = "results", .state_size = sizeof(ResultsScreen), .run = run};
+const Screen screen_results = {
+    .name = "results", .state_size = sizeof(ResultsScreen), .run = run, .hear = hear};

@@ -22,10 +22,12 @@ typedef struct {
     void (*hear)(Screens *screens, void *state, const Event *event); /* while on top */
 } Screen;
 
-extern const Screen screen_beat, screen_calibration, screen_dialog, screen_loading, screen_pause, screen_play,
-    screen_rebind, screen_results, screen_sandbox, screen_search, screen_settings, screen_song, screen_typing;
+extern const Screen screen_beat, screen_calibration, screen_dialog, screen_loading, screen_music,
+    screen_picker, screen_queue, screen_shelf, screen_pause, screen_play, screen_rebind, screen_results,
+    screen_sandbox, screen_search, screen_settings, screen_song, screen_typing;
 
 typedef struct Stack Stack;
+typedef struct CoverCache CoverCache;
 
 typedef struct {
     char text[sizeof(Error)];
@@ -41,9 +43,13 @@ struct Screens {
     Stack *stack;
     Toast toast;
     ThumbMenus thumbs;
-    bool installing;    /* the player asked for the tools, and has not been told that they are ready */
-    int64_t chosen_run; /* the past run that a dialog is asking about */
-    int scene;          /* what was behind the screens in the last frame */
+    bool installing;       /* the player asked for the tools, and has not been told that they are ready */
+    int64_t chosen_run;    /* the past run that a dialog is asking about */
+    size_t chosen_folder;  /* the same for a music folder */
+    bool plays_when_ready; /* the song that is loading goes straight on to its run */
+    uint64_t shown_shelf;  /* a fingerprint of the last REQUEST_SHELF */
+    CoverCache *covers;
+    int scene; /* what was behind the screens in the last frame */
     double scene_changed_s;
     Image cover;
     int cover_serial;

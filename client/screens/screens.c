@@ -1,5 +1,6 @@
 #include "client/screens/screens.h"
 
+#include "client/screens/cover_cache.h"
 #include "client/screens/flow.h"
 #include "client/screens/menu_input.h"
 #include "client/screens/stack.h"
@@ -53,6 +54,7 @@ static void hear(void *context, const Event *event)
     if (is_key_edge(event)) screens->key_taken = false;
     stack_hear(screens, event);
     flow_follow(screens, event);
+    cover_cache_hear(screens->covers, event);
     MenuInput input;
     if (is_other_finger(screens, event)) return;
     if (!menu_input_from(event, &screens->view->layout, screens->ui->device, &input)) return;
@@ -76,6 +78,7 @@ Screens *screens_new(const ScreensOpts *opts, Error *err)
                          .settings = opts->settings,
                          .ui = ui,
                          .stack = stack_new(),
+                         .covers = cover_cache_new(),
                          .scene_changed_s = -SCENE_FADE_S};
     ui->by_touch = screens->view->has_touch_screen;
     stack_open(screens, &screen_search);
@@ -88,6 +91,7 @@ void screens_free(Screens *screens)
     if (!screens) return;
     hub_unsubscribe(screens->hub, screens);
     image_release(&screens->cover);
+    cover_cache_free(screens->covers);
     stack_free(screens->stack);
     ui_free(screens->ui);
     free(screens);
@@ -95,6 +99,7 @@ void screens_free(Screens *screens)
 
 bool screens_renew_graphics(Screens *screens, Error *err)
 {
+    cover_cache_clear(screens->covers);
     image_set(&screens->cover, &screens->view->song.cover);
     return ui_renew_graphics(screens->ui, err);
 }
@@ -148,6 +153,7 @@ void screens_draw(Screens *screens, int width_px, int height_px, int64_t clock_u
     }
     ui_begin_frame(screens->ui, width_px, height_px, (double)clock_us / US_PER_SECOND);
     thumb_menus_begin_frame(screens);
+    cover_cache_update(screens);
     fade_scene_in(screens);
     stack_draw(screens);
     thumb_menus_end_frame(screens);

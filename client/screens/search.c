@@ -1,24 +1,51 @@
 /* The first screen. Typing searches the server's own songs, and Enter asks the outside services too. With
- * nothing typed, tabs list all songs, the recent ones and the favourites. */
+ * nothing typed, tabs show the collection, the recent songs and the favourites. */
+#include "client/screens/search.h"
+
 #include "client/net/server_sources.h"
 #include "client/screens/dialog.h"
-#include "client/screens/page.h"
+#include "client/screens/music.h"
 #include "client/screens/search_cards.h"
-#include "client/screens/setting_widget.h"
+#include "client/screens/search_header.h"
+#include "client/screens/search_services.h"
 #include "client/screens/song_list.h"
 #include "client/screens/stack.h"
 #include "client/screens/trace.h"
 #include "client/screens/typing.h"
 #include "common/base/text.h"
 
-enum { TAB_SONGS, TAB_RECENT, TAB_FAVOURITES };
+enum {
+    TAB_SONGS,
+    TAB_ALBUMS,
+    TAB_ARTISTS,
+    TAB_GENRES,
+    TAB_FOLDERS,
+    TAB_PLAYLISTS,
+    TAB_RECENT,
+    TAB_FAVOURITES,
+    TAB_COUNT
+};
 enum {
     LIST_WIDTH = 760,
     SIDE_GAP = 36,
-    FIELD_TOP = 128,
-    FIELD_HEIGHT = 60,
+    FIELD_TOP = 114,
+    FIELD_HEIGHT = 52,
     TABS_HEIGHT = 40,
     SERVICES_HEIGHT = 84
+};
+
+static const struct {
+    ShelfKind shelf;
+    const char *if_empty[2];
+} TABS[TAB_COUNT] = {
+    {SHELF_SONGS, {"Any song becomes a level", "Type its name, or drop files or a folder on this window."}},
+    {SHELF_ALBUMS, {"No albums yet", "Songs whose tags or folders name an album are gathered here."}},
+    {SHELF_ARTISTS, {"No artists yet", "Songs whose tags or folders name an artist are gathered here."}},
+    {SHELF_GENRES, {"No genres yet", "Songs whose tags name a genre are gathered here."}},
+    {SHELF_FOLDERS, {"No folders yet", "Music folders are shown here as they are on the disk."}},
+    {SHELF_PLAYLISTS, {"No playlists yet", "The .m3u files in the music folders are listed here."}},
+    {SHELF_NONE, {"Nothing played yet", "Songs you play are kept here, and work with no server."}},
+    {SHELF_NONE, {"No favourites yet", "Mark a song with its star to keep it here."}},
 };
 
 /* What goes with the field stands beside it, or under it when the screen is upright. */
@@ -32,7 +59,8 @@ typedef struct {
     TypedText query;
     unsigned searched_revision;
     int tab;
-    Scroll scroll;
+    ShelfOrder orders[TAB_COUNT];
+    Grid grid;
     UiId traced_services;
     bool awaiting_hit; /* the focus moves to the first one, unless the player moves it first */
 } SearchScreen;
@@ -43,17 +71,27 @@ static bool has_words(const SearchScreen *search)
     return text[strspn(text, " ")] != '\0';
 }
 
+static ShelfQuery query_of(const SearchScreen *search)
+{
+    return (ShelfQuery){has_words(search) ? SHELF_NONE : TABS[search->tab].shelf,
+                        .order = search->orders[search->tab]};
+}
+
 static Layout lay_out(const Ui *ui, const SearchScreen *search)
 {
+    bool words = has_words(search);
     Box field = {ui->page.x, FIELD_TOP, MIN(LIST_WIDTH, ui->page.w), FIELD_HEIGHT};
     Box side = {box_right(field) + SIDE_GAP, field.y, ui->page.w - field.w - SIDE_GAP, field.h};
     if (ui->upright) side = (Box){field.x, box_bottom(field) + WIDGET_GAP, field.w, field.h};
-    float under_side = has_words(search) ? box_bottom(side) + 18 + SERVICES_HEIGHT : side.y;
-    Box tabs = {field.x, ui->upright ? MAX(under_side - 24, side.y + 10) : box_bottom(field) + 18, field.w,
-                TABS_HEIGHT};
-    Box list = {field.x, box_bottom(tabs) + 12, field.w, ui->page.h - box_bottom(tabs) - 12};
+    float under_side = box_bottom(side) + (words ? 18.0F + SERVICES_HEIGHT : 0);
+    Box tabs = {field.x, box_bottom(side) + WIDGET_GAP, words ? field.w : ui->page.w, TABS_HEIGHT};
+    if (ui->upright)
+        tabs = words ? (Box){tabs.x, under_side - 24, tabs.w, tabs.h}
+                     : (Box){tabs.x, tabs.y, tabs.w, 2 * WIDGET_HEIGHT};
+    float top = box_bottom(tabs) + 12, cards_top = MAX(under_side, top);
+    Box list = {field.x, top, shelf_is_grid(query_of(search).kind) ? ui->page.w : field.w, ui->page.h - top};
     Box cards = ui->upright ? (Box){list.x, list.y + 160, list.w, list.h - 160}
-                            : (Box){side.x, under_side, side.w, ui->page.h - under_side};
+                            : (Box){side.x, cards_top, side.w, ui->page.h - cards_top};
     return (Layout){field, side, tabs, list, cards};
 }
 
@@ -62,10 +100,19 @@ static void ask(Screens *screens, SearchScreen *search, bool remote)
     bool words = has_words(search);
     HUB_POST(screens->hub, REQUEST_SEARCH, .text = words ? search->query.edit.text : "",
              .on = remote && words);
-    if (search->searched_revision != search->query.edit.revision) search->scroll = (Scroll){0};
+    if (search->searched_revision != search->query.edit.revision) search->grid = (Grid){0};
     search->searched_revision = search->query.edit.revision;
     search->awaiting_hit = remote;
     if (remote) ui_focus(screens->ui, screens->view->server.is_absent ? "Choose a song" : FIELD);
+}
+
+void search_show_albums(Screens *screens)
+{
+    SearchScreen *search = stack_open(screens, &screen_search);
+    text_edit_set(&search->query.edit, "");
+    search->tab = TAB_ALBUMS;
+    search->grid = (Grid){0};
+    ask(screens, search, true);
 }
 
 static void show(Screens *screens, void *state)
@@ -93,9 +140,18 @@ static void hear(Screens *screens, void *state, const Event *event)
     for (int i = 0; i < view->trouble_count; i++) trace_message(view->troubles[i].detail);
 }
 
-static const SongRefList *listed_songs(const GameView *view, const SearchScreen *search)
+/* NULL for a shelf. The songs that the player has kept stand in for those of a server that cannot be used. */
+static const SongRefList *listed_songs(const Screens *screens, const SearchScreen *search)
 {
-    if (has_words(search) || search->tab == TAB_SONGS) return &view->search.hits;
+    const GameView *view = screens->view;
+    ShelfQuery query = query_of(search);
+    const ShelfView *shelf = shelf_for(screens, 0, &query);
+    bool lacks_server = shelf->count == 0 &&
+                        (shelf->failed || view->search.failed || (!shelf->answered && view->search.busy));
+    if (has_words(search) ||
+        (search->tab == TAB_SONGS && lacks_server && view->search.hits.count > 0 && !view->search.query[0]))
+        return &view->search.hits;
+    if (query.kind != SHELF_NONE) return NULL;
     return search->tab == TAB_RECENT ? &view->lists.history : &view->lists.favourites;
 }
 
@@ -104,12 +160,12 @@ static bool is_waiting(const GameView *view)
     return view->search.busy || view->search.pending_count > 0 || view->server.state == SERVER_STARTING;
 }
 
-static void focus_first_hit(Screens *screens, SearchScreen *search, const SongRefList *songs)
+static void focus_first_hit(Screens *screens, SearchScreen *search, size_t count)
 {
     if (screens->view->server.is_absent || !search->awaiting_hit || !screens->ui->enabled) return;
-    bool current = text_equal(screens->view->search.query, has_words(search) ? search->query.edit.text : "");
+    bool current = !has_words(search) || text_equal(screens->view->search.query, search->query.edit.text);
     search->awaiting_hit = ui_has_focus(screens->ui, FIELD);
-    if (search->awaiting_hit && current && songs->count > 0) song_list_focus(screens->ui, &songs->items[0]);
+    if (search->awaiting_hit && current && count > 0) grid_focus(screens->ui, &search->grid, 0);
 }
 
 static void draw_waiting(Screens *screens, Point right)
@@ -125,75 +181,48 @@ static void draw_waiting(Screens *screens, Point right)
               STYLE_SMALL(THEME_TEXT, .align = ALIGN_RIGHT, .max_width = 420, .halo = THEME_NIGHT));
 }
 
-static void list_heading(Screens *screens, SearchScreen *search, const SongRefList *songs, Box box)
+/* A page with no server has only the songs that it has kept. */
+static bool tabs(Screens *screens, SearchScreen *search, Box box)
+{
+    if (!screens->view->server.is_absent)
+        return widget_tabs(screens->ui, box,
+                           "Songs|Albums|Artists|Genres|Folders|Playlists|Recent|Favourites", &search->tab);
+    int few = search->tab == TAB_SONGS ? 0 : search->tab - TAB_RECENT + 1;
+    bool changed = widget_tabs(screens->ui, box, "Songs|Recent|Favourites", &few);
+    search->tab = few == 0 ? TAB_SONGS : few - 1 + TAB_RECENT;
+    return changed;
+}
+
+static void list_heading(Screens *screens, SearchScreen *search, Box box)
 {
     Ui *ui = screens->ui;
+    const GameView *view = screens->view;
+    Point right = {box_right(box), box_bottom(box) - TABS_HEIGHT / 2.0F};
+    char text[96] = "";
     if (has_words(search)) {
-        char count[48];
-        bool remote = screens->view->search.remote;
-        FORMAT(count, "%zu %s%s", songs->count, songs->count == 1 ? "SONG" : "SONGS",
-               remote ? "" : " IN YOUR LIBRARY");
-        text_draw(ui->writer, (Point){box.x + 2, box_centre(box).y}, count,
+        FORMAT(text, "%s%s", format_count((int64_t)view->search.hits.count, "song").text,
+               view->search.remote ? "" : " in your library");
+        format_capitals(text);
+        text_draw(ui->writer, (Point){box.x + 2, right.y}, text,
                   STYLE_CAPTION(THEME_CYAN, .halo = THEME_NIGHT));
         shape_box(ui->canvas, (Box){box.x, box_bottom(box) - 1, box.w, 1}, THEME_LINE);
-    } else if (widget_tabs(ui, box, "Songs|Recent|Favourites", &search->tab)) {
-        search->scroll = (Scroll){0};
+    } else if (tabs(screens, search, box)) {
+        search->grid = (Grid){0};
         search->awaiting_hit = false;
         if (!ui_focused_target(ui)) ui_focus(ui, "Tabs");
     }
-    if (is_waiting(screens->view)) draw_waiting(screens, (Point){box_right(box), box_centre(box).y});
-}
-
-/* As "YouTube, Internet Archive and Audius". Returns how many the player's words would go to. */
-static int name_services(const Screens *screens, char text[static UI_NAME_SIZE])
-{
-    const ServerView *server = &screens->view->server;
-    const char *names[SEARCH_SOURCES_MAX];
-    int count = 0;
-    for (int i = 0; i < server->sources.count; i++) {
-        const char *source = server->sources.names[i];
-        if (source_is_outside(source) && source_is_switched_on(screens->settings, source))
-            names[count++] = source_display_name(source);
+    if (is_waiting(view)) {
+        draw_waiting(screens, right);
+    } else if (!has_words(search) && view->collection.census.songs > 0) {
+        music_describe(&view->collection.census, text, sizeof text);
+        text_draw(ui->writer, right, text,
+                  STYLE_SMALL(THEME_TEXT, .align = ALIGN_RIGHT, .halo = THEME_NIGHT,
+                              .max_width = ui->upright ? 220 : 0));
     }
-    text[0] = '\0';
-    for (int i = 0; i < count; i++)
-        format_into(text + strlen(text), UI_NAME_SIZE - strlen(text), "%s%s",
-                    i == 0          ? ""
-                    : i + 1 < count ? ", "
-                                    : " and ",
-                    names[i]);
-    return count;
 }
 
-static bool can_search_online(const Screens *screens)
+static void draw_empty_list(Screens *screens, const SearchScreen *search, const ShelfView *shelf, Box box)
 {
-    char names[UI_NAME_SIZE];
-    return !screens->view->server.sources.answered || name_services(screens, names) > 0;
-}
-
-static void draw_services(Screens *screens, SearchScreen *search, Box panel)
-{
-    if (screens->view->server.sources.count == 0) return;
-    char names[UI_NAME_SIZE],
-        text[2 * UI_NAME_SIZE] = "Online search is off, so your words go to no outside service.";
-    if (name_services(screens, names) > 0) FORMAT(text, "Searching online sends your words to %s.", names);
-    TextStyle style = STYLE_SMALL(THEME_MUTED);
-    Box inside = box_inset(panel, 18, 10);
-    panel.h = text_paragraph_height(screens->ui->writer, inside.w, text, style) + 20;
-    inside.h = panel.h;
-    shape_plate(screens->ui->canvas, panel, (Plate){.cut = THEME_CONTROL_CUT, .left = THEME_PANEL});
-    text_paragraph(screens->ui->writer, inside, text, style);
-    if (search->traced_services != ui_id(text)) trace_message(text);
-    search->traced_services = ui_id(text);
-}
-
-static void draw_empty_list(Screens *screens, const SearchScreen *search, Box box)
-{
-    static const char *const tabs[][2] = {
-        {"Any song becomes a level", "Type its name, or drop an audio file on this window."},
-        {"Nothing played yet", "Songs you play are kept here, and work with no server."},
-        {"No favourites yet", "Mark a song with its star to keep it here."},
-    };
     static const char *const local[] = {"Not in your library", "Search online to look further."};
     static const char *const remote[] = {"No song found", "Try fewer words, or only the artist's name."};
     static const char *const waiting[] = {"Looking…", "Songs appear here as they are found."};
@@ -201,27 +230,44 @@ static void draw_empty_list(Screens *screens, const SearchScreen *search, Box bo
                                           "Songs you have played, and files dropped here, still work."};
     static const char *const no_server[] = {"Any song becomes a level",
                                             "It is analysed on this device, and never uploaded."};
-    Ui *ui = screens->ui;
-    bool words = has_words(search);
-    const char *const *lines = !words ? tabs[search->tab]
-                               : screens->view->search.remote || !can_search_online(screens) ? remote
-                                                                                             : local;
-    if (is_waiting(screens->view) && (words ? screens->view->search.remote : search->tab == TAB_SONGS))
-        lines = waiting;
-    if (screens->view->search.failed && (words || search->tab == TAB_SONGS))
-        lines = screens->view->server.is_absent ? no_server : cut_off;
-    Box panel = {box.x, box.y, box.w, 150};
-    float middle = box_centre(panel).x;
-    decor_panel(ui, panel, THEME_VIOLET);
-    text_draw(ui->writer, (Point){middle, box.y + 56}, lines[0],
-              STYLE_LARGE(THEME_TEXT, .align = ALIGN_CENTRE));
-    text_paragraph(ui->writer, (Box){box.x + 16, box.y + 82, box.w - 32, 60}, lines[1],
-                   STYLE_BODY(THEME_MUTED, .align = ALIGN_CENTRE));
+    const GameView *view = screens->view;
+    const char *const *lines = TABS[search->tab].if_empty;
+    bool failed = shelf->failed;
+    if (has_words(search)) {
+        lines = view->search.remote || !search_services_exist(screens) ? remote : local;
+        if (is_waiting(view) && view->search.remote) lines = waiting;
+        failed = view->search.failed;
+    } else if (TABS[search->tab].shelf != SHELF_NONE) {
+        if (is_waiting(view) || view->collection.census.indexing)
+            lines = waiting;
+        else if (!shelf->answered)
+            return;
+    }
+    if (failed) lines = view->server.is_absent ? no_server : cut_off;
+    song_list_draw_empty(screens->ui, box, lines[0], lines[1]);
 }
 
-static void quit(Screens *screens)
+static void tools(Screens *screens, SearchScreen *search, Box row)
 {
-    HUB_POST(screens->hub, REQUEST_QUIT);
+    Ui *ui = screens->ui;
+    ShelfQuery query = query_of(search);
+    int columns = ui->upright ? 2 + search_header_buttons_below(screens) : 2;
+    if (screens->view->server.is_absent) columns -= 2;
+    if (ui->upright) search_header_below(screens, row, columns);
+    if (screens->view->server.is_absent) return;
+    Box sort = box_column(row, 0, columns, WIDGET_GAP), shuffle = box_column(row, 1, columns, WIDGET_GAP);
+    if (!ui->upright) {
+        sort.w += 28;
+        shuffle = (Box){shuffle.x + 28, shuffle.y, shuffle.w - 28, shuffle.h};
+    }
+    if ((query.kind == SHELF_SONGS || query.kind == SHELF_ALBUMS) &&
+        shelf_sort_button(screens, sort, &query)) {
+        search->orders[search->tab] = query.order;
+        search->grid = (Grid){0};
+    }
+    if (screens->view->collection.census.songs > 0 && widget_button(ui, shuffle, ICON_SHUFFLE, "Shuffle"))
+        HUB_POST(screens->hub, REQUEST_QUEUE_SHELF, .text = "Shuffle", .on = true,
+                 .fill = {{SHELF_SONGS}, true});
 }
 
 static void search_bar(Screens *screens, SearchScreen *search, Box field, Box button)
@@ -238,29 +284,12 @@ static void search_bar(Screens *screens, SearchScreen *search, Box field, Box bu
         HUB_POST(screens->hub, REQUEST_OPEN_CHALLENGE, .text = search->query.edit.text);
         text_edit_set(&search->query.edit, "");
     }
-    if (has_words(search) && can_search_online(screens)) {
+    if (has_words(search) && search_services_exist(screens)) {
         entered |= widget_button(screens->ui, button, ICON_GLOBE, "Search online");
         button.y += FIELD_HEIGHT + WIDGET_GAP;
     }
-    if (has_words(search)) draw_services(screens, search, button);
+    if (has_words(search)) search_services_draw(screens, button, &search->traced_services);
     if (entered || search->searched_revision != search->query.edit.revision) ask(screens, search, entered);
-}
-
-static void header(Screens *screens)
-{
-    Ui *ui = screens->ui;
-    float width = ui->upright ? 150 : 174;
-    Box last = {box_right(ui->page) - width, 44, width, WIDGET_HEIGHT}, first = last;
-    page_logo(screens);
-    if (!ui->upright) first.x -= width + WIDGET_GAP;
-    if (widget_button(ui, first, ICON_SLIDERS, "Settings")) stack_open(screens, &screen_settings);
-    if (ui->upright) return;
-    if (!screens->view->in_browser) {
-        if (widget_button(ui, last, ICON_POWER, "Quit")) quit(screens);
-    } else if (widget_button(ui, last, ICON_EYE,
-                             screens->settings->game.fullscreen ? "Window" : "Fullscreen")) {
-        setting_change(screens, "video.fullscreen", screens->settings->game.fullscreen ? "false" : "true");
-    }
 }
 
 static void footer(Screens *screens, SearchScreen *search, const SongRef *focused)
@@ -268,16 +297,15 @@ static void footer(Screens *screens, SearchScreen *search, const SongRef *focuse
     Ui *ui = screens->ui;
     const SearchView *view = &screens->view->search;
     Footer footer = page_footer(screens);
-    if (!ui->by_touch) footer_remark(&footer, "Or drop any audio file on this window");
-    const char *in_field = ui->device == UI_GAMEPAD                          ? "Type"
-                           : has_words(search) && can_search_online(screens) ? "Search online"
-                                                                             : "Choose";
+    if (!ui->by_touch && !screens->view->in_browser) footer_remark(&footer, "Or drop songs or a folder here");
+    const char *in_field = ui->device == UI_GAMEPAD                              ? "Type"
+                           : has_words(search) && search_services_exist(screens) ? "Search online"
+                                                                                 : "Choose";
     footer_hint(&footer, UI_ACCEPT, ui_has_focus(ui, FIELD) ? in_field : "Choose");
-    if (focused && !ui->by_touch && footer_action(&footer, UI_MARK, "Favourite"))
-        song_toggle_favourite(screens, focused);
+    song_list_footer(screens, &footer, focused);
     if (!ui->by_touch && footer_action(&footer, UI_MENU, "Settings")) stack_open(screens, &screen_settings);
     Box own_file = {box_right(ui->page) - 220, footer.y - 27, 220, 54};
-    if (!ui->by_touch) own_file = (Box){own_file.x - 310, footer.y - 20, own_file.w, 40};
+    if (!ui->by_touch) own_file = (Box){own_file.x, footer.y - 20, own_file.w, 40};
     if (screens->view->in_browser && !screens->view->server.is_absent && (ui->by_touch || !ui->upright) &&
         widget_button(ui, own_file, ICON_NOTE, "Play your own file"))
         HUB_POST(screens->hub, REQUEST_CHOOSE_FILE);
@@ -290,28 +318,47 @@ static void footer(Screens *screens, SearchScreen *search, const SongRef *focuse
     } else if (!screens->view->in_browser && ui_take(ui, UI_BACK)) {
         dialog_open(screens, &(Dialog){.title = "Leave Tactus?",
                                        .body = "Your scores and settings are saved.",
-                                       .yes = {"Quit", ICON_POWER, quit},
+                                       .yes = {"Quit", ICON_POWER, search_header_quit},
                                        .no = {"Stay", ICON_NONE, NULL}});
     }
+}
+
+/* Returns the song that has the focus, or NULL. */
+static const SongRef *list(Screens *screens, SearchScreen *search, Box box)
+{
+    const SearchView *view = &screens->view->search;
+    const SongRefList *songs = listed_songs(screens, search);
+    ShelfQuery query = query_of(search);
+    const ShelfView *shelf = shelf_for(screens, 0, &query);
+    size_t count = songs ? songs->count : shelf->count;
+    const SongRef *focused = songs ? song_list(screens, &search->grid, box, songs)
+                                   : shelf_list(screens, &search->grid, box, 0, &query);
+    if (count == 0) draw_empty_list(screens, search, shelf, box);
+    if (has_words(search) && view->has_more && !view->busy && search->grid.end == count &&
+        screens->ui->enabled)
+        HUB_POST(screens->hub, REQUEST_SEARCH_MORE);
+    return focused;
 }
 
 static void run(Screens *screens, void *state)
 {
     SearchScreen *search = state;
-    const GameView *view = screens->view;
-    Layout layout = lay_out(screens->ui, search);
-    Box list = layout.list;
+    Ui *ui = screens->ui;
+    const SongRefList *songs = listed_songs(screens, search);
+    ShelfQuery query = query_of(search);
+    Layout layout = lay_out(ui, search);
     page_shade(screens);
-    focus_first_hit(screens, search, listed_songs(view, search));
+    focus_first_hit(screens, search, songs ? songs->count : shelf_for(screens, 0, &query)->count);
     search_bar(screens, search, layout.field, layout.side);
-    list_heading(screens, search, listed_songs(view, search), layout.tabs);
-    if (screens->ui->upright) list.h = box_bottom(search_cards(screens, layout.cards)) - list.y;
-    const SongRefList *songs = listed_songs(view, search);
-    bool has_more = songs == &view->search.hits && view->search.has_more;
-    const SongRef *focused = song_list(screens, &search->scroll, list, songs, has_more);
-    if (songs->count == 0) draw_empty_list(screens, search, list);
-    if (!screens->ui->upright) search_cards(screens, layout.cards);
-    header(screens);
+    list_heading(screens, search, layout.tabs);
+    layout = lay_out(ui, search);
+    bool has_cards = !shelf_is_grid(query_of(search).kind);
+    if (has_cards && ui->upright)
+        layout.list.h = box_bottom(search_cards(screens, layout.cards)) - layout.list.y;
+    const SongRef *focused = list(screens, search, layout.list);
+    if (has_cards && !ui->upright) search_cards(screens, layout.cards);
+    if (!has_words(search)) tools(screens, search, layout.side);
+    search_header(screens);
     footer(screens, search, focused);
 }
 

@@ -3,16 +3,26 @@
 #include "client/net/server_sources.h"
 #include "client/screens/flow.h"
 #include "client/screens/page.h"
+#include "client/screens/practice.h"
 #include "client/screens/setting_widget.h"
+#include "client/screens/shelf.h"
 #include "client/screens/song_art.h"
-#include "client/screens/song_list.h"
 #include "client/screens/song_records.h"
+#include "client/screens/song_row.h"
 #include "client/screens/stack.h"
 #include "common/base/text.h"
 
-enum { PROFILE_HEIGHT = 102, FIGURES_HEIGHT = 72, CHOICES_WIDTH = 660, CHOICES_HEIGHT = 286, STAR = 52 };
+enum {
+    PROFILE_HEIGHT = 102,
+    FIGURES_HEIGHT = 72,
+    CHOICES_WIDTH = 660,
+    CHOICES_HEIGHT = 286,
+    STAR = 52,
+    NEXT_WIDTH = 138
+};
 
 typedef struct {
+    Box queue, alike; /* the next song, and songs like this one */
     Box cover, title, figures, profile, choices, records;
     Point warning; /* the middle of its right edge */
 } Layout;
@@ -36,22 +46,28 @@ static Layout lay_out(const Ui *ui)
     if (ui->upright) {
         Box choices = {page.x, 372, page.w, CHOICES_HEIGHT + 20};
         float lower = box_bottom(choices) + 14;
-        return (Layout){.cover = {page.x + 2, 32, 128, 128},
-                        .title = {page.x + 150, 48, page.w - 150 - STAR - 8, 128},
-                        .figures = {page.x, 174, page.w, FIGURES_HEIGHT},
-                        .profile = {page.x, 256, page.w, PROFILE_HEIGHT},
-                        .choices = choices,
-                        .records = {page.x, lower, page.w, MIN(page.h - lower, 400)},
-                        .warning = {box_right(page), 20}};
+        return (Layout){
+            .alike = {box_right(page) - STAR, 48 + STAR + WIDGET_GAP, STAR, STAR},
+            .queue = {box_right(page) - 2 * STAR - WIDGET_GAP, 48 + STAR + WIDGET_GAP, STAR, STAR},
+            .cover = {page.x + 2, 32, 128, 128},
+            .title = {page.x + 150, 48, page.w - 150 - STAR - 8, 128},
+            .figures = {page.x, 174, page.w, FIGURES_HEIGHT},
+            .profile = {page.x, 256, page.w, PROFILE_HEIGHT},
+            .choices = choices,
+            .records = {page.x, lower, page.w, MIN(page.h - lower, 400)},
+            .warning = {box_right(page), 20}};
     }
     Box choices = {page.x, page.h - CHOICES_HEIGHT, CHOICES_WIDTH, CHOICES_HEIGHT};
-    return (Layout){.cover = {page.x + 2, 48, 176, 176},
-                    .title = {page.x + 212, 48, page.w - 212 - STAR - 20, 176},
-                    .figures = {page.x + 212, 152, 730, FIGURES_HEIGHT},
-                    .profile = {page.x, 242, page.w, PROFILE_HEIGHT},
-                    .choices = choices,
-                    .records = {box_right(choices) + 24, choices.y, page.w - choices.w - 24, choices.h},
-                    .warning = {box_right(page), 126}};
+    return (Layout){
+        .alike = {page.x + 954, 152 + FIGURES_HEIGHT - WIDGET_HEIGHT, page.w - 954, WIDGET_HEIGHT},
+        .queue = {box_right(page) - STAR - WIDGET_GAP - NEXT_WIDTH, 48, NEXT_WIDTH, STAR},
+        .cover = {page.x + 2, 48, 176, 176},
+        .title = {page.x + 212, 48, page.w - 212 - STAR - 20, 176},
+        .figures = {page.x + 212, 152, 730, FIGURES_HEIGHT},
+        .profile = {page.x, 242, page.w, PROFILE_HEIGHT},
+        .choices = choices,
+        .records = {box_right(choices) + 24, choices.y, page.w - choices.w - 24, choices.h},
+        .warning = {box_right(page), 126}};
 }
 
 static void draw_title(Screens *screens, Box box, float artist_width)
@@ -64,8 +80,10 @@ static void draw_title(Screens *screens, Box box, float artist_width)
                        .halo = THEME_NIGHT,
                        .max_width = box.w};
     text_draw(ui->writer, (Point){box.x, box.y + 24}, song->ref.title, title);
-    text_draw(ui->writer, (Point){box.x, box.y + 70},
-              song->ref.artist[0] ? song->ref.artist : source_display_name(song->ref.source),
+    char credit[2 * SONG_TEXT_SIZE + 8];
+    FORMAT(credit, "%s", song->ref.artist[0] ? song->ref.artist : source_display_name(song->ref.source));
+    if (song->ref.album[0] && !ui->upright) FORMAT_MORE(credit, "  ·  %s", song->ref.album);
+    text_draw(ui->writer, (Point){box.x, box.y + 70}, credit,
               (TextStyle){.size = ui->upright ? THEME_BODY : THEME_LARGE,
                           .colour = THEME_MUTED,
                           .halo = THEME_NIGHT,
@@ -139,11 +157,15 @@ static void choices(Screens *screens, Box box)
     setting_widget(screens, (Box){box.x, box.y, box.w, WIDGET_HEIGHT}, &mode, false);
     setting_widget(screens, (Box){box.x, box.y + WIDGET_STEP, box.w, WIDGET_HEIGHT}, &difficulty, false);
     if (widget_main_button(ui, play, ICON_PLAY, "Play")) flow_play(screens);
-    if (widget_button(ui, box_column(extras, 0, 3, WIDGET_GAP), ICON_BEAT, "Fix the beat"))
+    if (widget_button(ui, box_column(extras, 0, 4, WIDGET_GAP), ICON_CLOCK, "Practise"))
+        practice_open(screens);
+    if (widget_button(ui, box_column(extras, 1, 4, WIDGET_GAP), ui->upright ? ICON_NONE : ICON_BEAT,
+                      "Fix the beat"))
         stack_open(screens, &screen_beat);
-    if (widget_button(ui, box_column(extras, 1, 3, WIDGET_GAP), ICON_BOOK, "How to play"))
+    if (widget_button(ui, box_column(extras, 2, 4, WIDGET_GAP), ui->upright ? ICON_NONE : ICON_BOOK,
+                      "How to play"))
         flow_teach(screens, (LevelMode)screens->settings->game.mode);
-    if (widget_button(ui, box_column(extras, 2, 3, WIDGET_GAP), ICON_EYE, "Autoplay"))
+    if (widget_button(ui, box_column(extras, 3, 4, WIDGET_GAP), ICON_EYE, "Autoplay"))
         HUB_POST(screens->hub, REQUEST_RUN, .run = {.kind = RUN_AUTOPLAY});
 }
 
@@ -159,6 +181,19 @@ static void favourite(Screens *screens, Box box)
     if (ui_activated(ui, state)) song_toggle_favourite(screens, song);
 }
 
+static void onward_buttons(Screens *screens, const Layout *layout)
+{
+    Ui *ui = screens->ui;
+    const QueueView *queue = &screens->view->queue;
+    if (flow_has_next(screens) &&
+        widget_changing_button(ui, layout->queue, ICON_NEXT, ui->upright ? "" : "Next song", "Next song"))
+        HUB_POST(screens->hub, REQUEST_QUEUE_PLAY, .amount = (int)queue->next);
+    if (!screens->view->server.is_absent &&
+        widget_changing_button(ui, layout->alike, ICON_SPARK, ui->upright ? "" : "More like this",
+                               "More like this"))
+        shelf_open_alike(screens);
+}
+
 static void remark(const Screens *screens, const Footer *footer)
 {
     static const char *const difficulties[DIFFICULTY_COUNT] = {"Easy: the strong beats only",
@@ -170,6 +205,9 @@ static void remark(const Screens *screens, const Footer *footer)
     if (!loading->whole && loading->done_bytes < loading->total_bytes)
         FORMAT(text, "Ready to play; the last %s will follow",
                format_bytes((double)(loading->total_bytes - loading->done_bytes)).text);
+    if (screens->view->queue.is_playing && !text[0])
+        FORMAT(text, "Song %zu of %zu in the queue", screens->view->queue.next,
+               screens->view->queue.songs.count);
     if (loading->reconnecting) FORMAT(text, "The server is away; trying again");
     if (ui_has_focus(screens->ui, "World"))
         FORMAT(text, "%s",
@@ -196,13 +234,18 @@ static void run(Screens *screens, void *state)
     Box rows = layout.choices;
     song_art_cover(screens, layout.cover);
     float warning_width = draw_warning(screens, layout.warning);
-    draw_title(screens, layout.title, layout.title.w - (ui->upright ? 0 : warning_width));
+    float artist_width = layout.title.w - (!ui->upright             ? warning_width
+                                           : flow_has_next(screens) ? STAR + WIDGET_GAP
+                                                                    : 0.0F);
+    if (!ui->upright && flow_has_next(screens)) layout.title.w -= NEXT_WIDTH + WIDGET_GAP;
+    draw_title(screens, layout.title, artist_width);
     draw_figures(ui, screens->view->song.level, layout.figures);
     world_row(screens, (Box){rows.x, rows.y, rows.w, WIDGET_HEIGHT});
     choices(screens, (Box){rows.x, rows.y + WIDGET_STEP, rows.w, rows.h - WIDGET_STEP});
     song_records(screens, &song->scroll, layout.records);
     favourite(screens, (Box){box_right(ui->page) - STAR, layout.title.y, STAR, STAR});
     song_art_profile(screens, layout.profile);
+    onward_buttons(screens, &layout);
     Footer footer = page_footer(screens);
     remark(screens, &footer);
     footer_hint(&footer, UI_ACCEPT, "Choose");

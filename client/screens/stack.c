@@ -120,6 +120,11 @@ bool stack_holds(const Screens *screens, const Screen *screen)
     return depth_of(screens->stack, screen) >= 0;
 }
 
+int stack_depth_of(const Screens *screens, const Screen *screen)
+{
+    return depth_of(screens->stack, screen);
+}
+
 double stack_age_s(const Screens *screens)
 {
     return screens->stack->shown ? screens->ui->clock_s - screens->stack->changed_s : 0;

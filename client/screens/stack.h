@@ -14,7 +14,8 @@ void stack_close(Screens *screens, const Screen *screen);
 
 const Screen *stack_top(const Screens *screens);
 bool stack_holds(const Screens *screens, const Screen *screen);
-double stack_age_s(const Screens *screens); /* since the top last changed */
+int stack_depth_of(const Screens *screens, const Screen *screen); /* from 0, or -1 */
+double stack_age_s(const Screens *screens);                       /* since the top last changed */
 
 void stack_hear(Screens *screens, const Event *event);
 void stack_run_input(Screens *screens);

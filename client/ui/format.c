@@ -36,6 +36,13 @@ Figure format_score(int64_t score)
     return figure;
 }
 
+Figure format_count(int64_t count, const char *noun)
+{
+    Figure figure = format_score(count);
+    FORMAT_MORE(figure.text, " %s%s", noun, count == 1 ? "" : "s");
+    return figure;
+}
+
 Figure format_duration(double seconds)
 {
     int whole = (int)CLAMP(seconds, 0, INT32_MAX);

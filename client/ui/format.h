@@ -19,9 +19,10 @@ typedef struct {
     char text[32];
 } Figure;
 
-Figure format_score(int64_t score);     /* 1,234,560 */
-Figure format_duration(double seconds); /* 3:07, or 1:02:03 */
-Figure format_bytes(double bytes);      /* 840 kB, or 3.2 MB */
-Figure format_percent(float share);     /* 97.3%; only a whole share reads 100% */
-Figure format_offset(int milliseconds); /* +15 ms */
-Figure format_age(int64_t seconds);     /* 3 days ago */
+Figure format_score(int64_t score);                   /* 1,234,560 */
+Figure format_count(int64_t count, const char *noun); /* 1 song, or 1,200 songs */
+Figure format_duration(double seconds);               /* 3:07, or 1:02:03 */
+Figure format_bytes(double bytes);                    /* 840 kB, or 3.2 MB */
+Figure format_percent(float share);                   /* 97.3%; only a whole share reads 100% */
+Figure format_offset(int milliseconds);               /* +15 ms */
+Figure format_age(int64_t seconds);                   /* 3 days ago */

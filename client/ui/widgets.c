@@ -16,17 +16,17 @@ enum {
 
 static void draw_button_face(Ui *ui, Box box, Icon icon, const char *label, TextStyle style)
 {
-    float icon_room = icon == ICON_NONE ? 0 : ICON_SIZE + ICON_GAP;
-    style.max_width = box.w - icon_room - PADDING;
+    float icon_room = icon == ICON_NONE ? 0 : ICON_SIZE + (label[0] ? ICON_GAP : 0.0F);
+    style.max_width = MAX(box.w - icon_room - PADDING, 1);
     float width = MIN(text_width(ui->writer, label, style), style.max_width) + icon_room;
     Point left = {box.x + (box.w - width) / 2, box_centre(box).y};
     icon_draw(ui->canvas, icon, (Point){left.x + ICON_SIZE / 2.0F, left.y}, ICON_SIZE, style.colour);
     text_draw(ui->writer, (Point){left.x + icon_room, left.y}, label, style);
 }
 
-static bool plain_button(Ui *ui, Box box, Icon icon, const char *label, bool pointer_only)
+static bool plain_button(Ui *ui, Box box, Icon icon, const char *label, UiTargetOpts opts)
 {
-    UiState state = ui_target(ui, box, (UiTargetOpts){.name = label, .pointer_only = pointer_only});
+    UiState state = ui_target(ui, box, opts);
     decor_control(ui, box, state.light);
     draw_button_face(ui, box, icon, label,
                      (TextStyle){.size = THEME_SMALL, .face = FACE_BOLD, .colour = THEME_TEXT});
@@ -35,12 +35,17 @@ static bool plain_button(Ui *ui, Box box, Icon icon, const char *label, bool poi
 
 bool widget_button(Ui *ui, Box box, Icon icon, const char *label)
 {
-    return plain_button(ui, box, icon, label, false);
+    return plain_button(ui, box, icon, label, (UiTargetOpts){.name = label});
+}
+
+bool widget_changing_button(Ui *ui, Box box, Icon icon, const char *label, const char *name)
+{
+    return plain_button(ui, box, icon, label, (UiTargetOpts){.name = name});
 }
 
 bool widget_pointer_button(Ui *ui, Box box, Icon icon, const char *label)
 {
-    return plain_button(ui, box, icon, label, true);
+    return plain_button(ui, box, icon, label, (UiTargetOpts){.name = label, .pointer_only = true});
 }
 
 bool widget_main_button(Ui *ui, Box box, Icon icon, const char *label)

@@ -8,6 +8,8 @@
 enum { WIDGET_HEIGHT = 46, WIDGET_GAP = 8, WIDGET_STEP = WIDGET_HEIGHT + WIDGET_GAP };
 
 bool widget_button(Ui *ui, Box box, Icon icon, const char *label);
+/* Is known by its name, so that it keeps the focus while its label changes. With no label it is its icon. */
+bool widget_changing_button(Ui *ui, Box box, Icon icon, const char *label, const char *name);
 /* Never takes the focus: for where keys and buttons mean something else. */
 bool widget_pointer_button(Ui *ui, Box box, Icon icon, const char *label);
 /* For the one thing most players want on a screen. */

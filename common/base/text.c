@@ -93,6 +93,17 @@ TextList text_split(const char *text, const char *separators)
     return pieces;
 }
 
+char *text_join(const char *const *pieces, size_t count, const char *separator)
+{
+    LIST(char) text = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0) LIST_APPEND(&text, separator, strlen(separator));
+        LIST_APPEND(&text, pieces[i], strlen(pieces[i]));
+    }
+    LIST_PUSH(&text, '\0');
+    return text.items;
+}
+
 void text_list_release(TextList *list)
 {
     LIST_EACH(text, list) free(*text);

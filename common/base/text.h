@@ -24,6 +24,7 @@ bool text_ends_with(const char *text, const char *suffix);
 
 /* Splits at any of `separators`, trims spaces from each piece and drops empty pieces. */
 TextList text_split(const char *text, const char *separators);
+char *text_join(const char *const *pieces, size_t count, const char *separator);
 void text_list_release(TextList *list);
 
 /* The whole text must be one finite number. */

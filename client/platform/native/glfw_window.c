@@ -121,7 +121,9 @@ static void on_focus(GLFWwindow *glfw, int focused)
 
 static void on_drop(GLFWwindow *glfw, int count, const char **paths)
 {
-    if (count > 0) HUB_POST(owner(glfw)->hub, REQUEST_LOAD_FILE, .text = paths[0]);
+    char *lines = text_join(paths, (size_t)count, "\n");
+    if (count > 0) HUB_POST(owner(glfw)->hub, REQUEST_OPEN_PATHS, .text = lines);
+    free(lines);
 }
 
 static void on_close(GLFWwindow *glfw)

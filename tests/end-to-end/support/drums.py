@@ -11,9 +11,8 @@ def steady_beats(tempo=120, seconds=12, start=0.5):
     return np.arange(start, seconds - 0.3, 60 / tempo)
 
 
-def write_drums(path, beats=None, *, options=(), **tags):
-    """A kick on each beat, a snare on every second one and a hi-hat between. Returns the path."""
-    beats = steady_beats() if beats is None else beats
+def drum_samples(beats):
+    """A kick on each beat, a snare on every second one and a hi-hat between."""
     time = np.arange(RATE_HZ // 8) / RATE_HZ
     noise = np.random.default_rng(0).uniform(-1, 1, len(time))
     kick = 0.6 * np.sin(2 * np.pi * (55 * time + 2 * (1 - np.exp(-40 * time)))) * np.exp(-35 * time)
@@ -23,6 +22,12 @@ def write_drums(path, beats=None, *, options=(), **tags):
     samples = np.zeros(int((beats[-1] + 0.5) * RATE_HZ), "<f4")
     for start, sound in hits:
         samples[round(start * RATE_HZ) :][: len(sound)] += sound
+    return samples
+
+
+def write_drums(path, beats=None, *, options=(), **tags):
+    """Returns the path."""
+    samples = drum_samples(steady_beats() if beats is None else beats)
     path.parent.mkdir(parents=True, exist_ok=True)
     command = ["ffmpeg", "-v", "error", "-f", "f32le", "-ar", str(RATE_HZ), "-i", "-", *options]
     for name, text in tags.items():
