@@ -16,6 +16,8 @@ static const struct {
     {"analyze", command_analyze, "Print the beats of audio files"},
     {"address", command_address, "Print the address that players paste into the game"},
     {"token", command_token, "Make, list and revoke friends' tokens"},
+    {"player", command_player, "List, rename and remove players"},
+    {"score", command_score, "List and remove scores"},
     {"backup", command_backup, "Copy the data folder, safely while serving"},
     {"health", command_health, "Ask the running daemon whether it is well"},
     {"doctor", command_doctor, "Try each enabled source and say what is wrong"},

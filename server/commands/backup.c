@@ -16,9 +16,9 @@
 #include "server/store/store.h"
 
 #define LIBRARY_FILE "library.db"
-#define BACKUP_FILES                                                                               \
-    STORE_FILE "|" CATALOGUE_FILE "|" LIBRARY_FILE "|" OWNER_TOKEN_FILE "|" KEY_FILE "|" CERT_FILE \
-               "|" TOKENS_FOLDER
+#define BACKUP_FILES                                                                                    \
+    STORE_FILE "|" CATALOGUE_FILE "|" LIBRARY_FILE "|" OWNER_TOKEN_FILE "|" SERVER_ID_FILE "|" KEY_FILE \
+               "|" CERT_FILE "|" TOKENS_FOLDER
 
 /* A file that is not there is skipped. */
 static bool copy_file(const char *from_folder, const char *to_folder, const char *name, Error *err)
@@ -35,7 +35,7 @@ static bool copy_file(const char *from_folder, const char *to_folder, const char
 
 static bool copy_secrets(const char *from, const char *to, Error *err)
 {
-    static const char *const files[] = {OWNER_TOKEN_FILE, KEY_FILE, CERT_FILE};
+    static const char *const files[] = {OWNER_TOKEN_FILE, SERVER_ID_FILE, KEY_FILE, CERT_FILE};
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(files); i++) ok = copy_file(from, to, files[i], err);
     TokenEntries tokens = token_list(from);
@@ -138,12 +138,12 @@ static bool back_up(const char *folder, const ArgumentList *operands, Error *err
 
 int command_backup(int argc, char **argv)
 {
-    FolderCommand command = {.usage = "tactusd backup FOLDER [OPTION]...",
-                             .about =
-                                 "Copies the songs, timelines, key and tokens as they are at one moment. The "
-                                 "server may be running. An earlier backup in FOLDER is replaced.",
-                             .least_operands = 1,
-                             .most_operands = 1,
-                             .run = back_up};
+    FolderCommand command = {
+        .usage = "tactusd backup FOLDER [OPTION]...",
+        .about = "Copies the songs, timelines, boards, key and tokens as they are at one moment. The "
+                 "server may be running. An earlier backup in FOLDER is replaced.",
+        .least_operands = 1,
+        .most_operands = 1,
+        .run = back_up};
     return folder_command_run(argc, argv, &command);
 }

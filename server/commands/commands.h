@@ -5,6 +5,8 @@ int command_serve(int argc, char **argv);
 int command_analyze(int argc, char **argv);
 int command_address(int argc, char **argv);
 int command_token(int argc, char **argv);
+int command_player(int argc, char **argv);
+int command_score(int argc, char **argv);
 int command_backup(int argc, char **argv);
 int command_health(int argc, char **argv);
 int command_doctor(int argc, char **argv);

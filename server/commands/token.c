@@ -79,7 +79,8 @@ static bool list_tokens(const char *folder)
 {
     TokenEntries tokens = token_list(folder);
     LIST_EACH(token, &tokens)
-        printf("%s%s\n", token->name, token->use == TOKEN_FOR_METRICS ? " (metrics only)" : "");
+        if (token->use <= TOKEN_FOR_METRICS)
+            printf("%s%s\n", token->name, token->use == TOKEN_FOR_METRICS ? " (metrics only)" : "");
     LIST_RELEASE(&tokens);
     return true;
 }

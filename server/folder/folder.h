@@ -7,6 +7,7 @@
 #define ADDRESS_FILE "address"
 #define LOCAL_URL_FILE "local-url"
 #define OWNER_TOKEN_FILE "token"
+#define SERVER_ID_FILE "id"
 #define TOKENS_FOLDER "tokens"
 #define CERT_FILE "cert.pem"
 #define KEY_FILE "key.pem"

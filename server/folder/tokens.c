@@ -8,10 +8,11 @@
 #include "server/folder/folder.h"
 
 #define URL_SAFE "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~"
-#define METRICS_SUFFIX ".metrics"
 #define TOKEN_MARK "/#token="
 
 enum { NEW_TOKEN_DIGITS = 32, SHORTEST_TOKEN = 16 };
+
+static const char *const suffixes[TOKEN_USE_COUNT] = {"", ".metrics", ".joined", ".removed"};
 
 bool token_check(const char *token, const char *origin, Error *err)
 {
@@ -52,9 +53,14 @@ char *token_ensure_owner(const char *folder, Error *err)
     return read_file(folder, OWNER_TOKEN_FILE, true, err);
 }
 
+char *server_id_ensure(const char *folder, Error *err)
+{
+    return read_file(folder, SERVER_ID_FILE, true, err);
+}
+
 char *token_file(const char *name, TokenUse use)
 {
-    return text_format(TOKENS_FOLDER "/%s%s", name, use == TOKEN_FOR_METRICS ? METRICS_SUFFIX : "");
+    return text_format(TOKENS_FOLDER "/%s%s", name, suffixes[use]);
 }
 
 static bool has_token(const char *folder, const char *name, TokenUse use)
@@ -104,6 +110,23 @@ bool token_revoke(const char *folder, const char *name, Error *err)
                   error_set(err, ERROR_NOT_FOUND, "%s has no token in %s", name, folder));
 }
 
+bool token_keep_joined(const char *folder, const char *name, const char *token, Error *err)
+{
+    char *file = token_file(name, TOKEN_JOINED);
+    bool ok = folder_write_line(folder, file, token, err) && folder_sync(folder, TOKENS_FOLDER, err);
+    free(file);
+    return ok;
+}
+
+bool token_revoke_joined(const char *folder, const char *name, Error *err)
+{
+    char *from = token_file(name, TOKEN_JOINED), *to = token_file(name, TOKEN_REMOVED);
+    bool ok = folder_rename(folder, from, to, err) && folder_sync(folder, TOKENS_FOLDER, err);
+    free(to);
+    free(from);
+    return ok;
+}
+
 TokenEntries token_list(const char *folder)
 {
     TokenEntries tokens = {0};
@@ -112,9 +135,9 @@ TokenEntries token_list(const char *folder)
     int count = scandir(path, &files, NULL, alphasort);
     for (int i = 0; i < count; i++) {
         char *name = files[i]->d_name;
-        TokenEntry entry = {.use =
-                                text_ends_with(name, METRICS_SUFFIX) ? TOKEN_FOR_METRICS : TOKEN_FOR_PLAYER};
-        if (entry.use == TOKEN_FOR_METRICS) name[strlen(name) - strlen(METRICS_SUFFIX)] = '\0';
+        TokenEntry entry = {.use = TOKEN_USE_COUNT - 1};
+        while (!text_ends_with(name, suffixes[entry.use])) entry.use--;
+        name[strlen(name) - strlen(suffixes[entry.use])] = '\0';
         text_copy(entry.name, sizeof entry.name, name);
         if (check_name(name, NULL)) LIST_PUSH(&tokens, entry);
         free(files[i]);

@@ -1,5 +1,7 @@
 /* tokens.h: the tokens in the data folder. They are files, so that they outlive any damage to the database:
- * `token` is the owner's, `tokens/NAME` a friend's, and `tokens/NAME.metrics` one that only reads metrics. */
+ * `token` is the owner's, `tokens/NAME` a friend's, `tokens/NAME.metrics` one that only reads metrics,
+ * and `tokens/NAME.joined` that of a player who joined, which becomes `NAME.removed` when they are removed.
+ */
 #pragma once
 
 #include "common/base/error.h"
@@ -9,15 +11,22 @@
 
 enum { TOKEN_NAME_SIZE = 64 };
 
-typedef enum { TOKEN_FOR_PLAYER, TOKEN_FOR_METRICS } TokenUse;
+typedef enum { TOKEN_FOR_PLAYER, TOKEN_FOR_METRICS, TOKEN_JOINED, TOKEN_REMOVED, TOKEN_USE_COUNT } TokenUse;
 
 /* These give a token, which the caller frees, or NULL. The first two make it if there is none. */
 char *token_ensure_owner(const char *folder, Error *err);
 char *token_ensure(const char *folder, const char *name, TokenUse use, Error *err);
 char *token_read(const char *folder, const char *name, TokenUse use, Error *err);
 
-/* Whatever its use. */
+/* A friend's, or one for metrics. */
 bool token_revoke(const char *folder, const char *name, Error *err);
+
+bool token_keep_joined(const char *folder, const char *name, const char *token, Error *err);
+bool token_revoke_joined(const char *folder, const char *name, Error *err);
+
+/* A random text by which games know the server, whatever its address. Made if need be; the caller frees it.
+ */
+char *server_id_ensure(const char *folder, Error *err);
 
 typedef struct {
     char name[TOKEN_NAME_SIZE];

@@ -3,6 +3,7 @@
 #include <sys/socket.h>
 
 #include "common/base/maths.h"
+#include "server/folder/share.h"
 
 enum { HELD_FOR_EACH_FREE = 3 };
 
@@ -62,13 +63,11 @@ ShareVerdict connections_assign(Connections *connections, Connection *connection
 {
     if (connection->token_id == token_id) return SHARE_HAS_ROOM;
     pthread_mutex_lock(&connections->lock);
-    int held = 0, free_places = connections->crowded_at;
-    LIST_EACH(open, &connections->open) {
-        held += !(*open)->is_ended && (*open)->token_id == token_id;
-        free_places -= !(*open)->is_ended && (*open)->token_id != 0;
-    }
+    ShareTally tally = {.token_id = token_id};
+    LIST_EACH(open, &connections->open)
+        if (!(*open)->is_ended && (*open)->token_id) share_count(&tally, (*open)->token_id, 1);
     ShareVerdict verdict = SHARE_HAS_ROOM;
-    if (held > 0 && held >= HELD_FOR_EACH_FREE * free_places)
+    if (tally.own > 0 && !share_has_room(&tally, connections->crowded_at, HELD_FOR_EACH_FREE))
         verdict = end_oldest(connections, token_id) ? SHARE_MADE_ROOM : SHARE_IS_FULL;
     if (verdict != SHARE_IS_FULL) connection->token_id = token_id;
     pthread_mutex_unlock(&connections->lock);

@@ -2,7 +2,7 @@
 
 #include "common/base/text.h"
 
-enum { RENDERINGS_AT_ONCE = 2 };
+enum { RENDERINGS_AT_ONCE = 2, REFEREES = 2 };
 
 static void on_track_added(void *context, const Track *track)
 {
@@ -31,6 +31,9 @@ Api *api_open(const DaemonConfig *settings, const char *folder, const ArgumentLi
     api->cors_origins = text_split(server->cors_origins, ", ");
     api->default_variant = variant_make(&settings->table, timeline_format_find("json", NULL));
     gate_init(&api->rendering, RENDERINGS_AT_ONCE, 0);
+    gate_init(&api->refereeing, REFEREES, 0);
+    pthread_mutex_init(&api->bodies.lock, NULL);
+    pthread_mutex_init(&api->once_lock, NULL);
     api->installation.tool = TOOL_COUNT;
     pthread_mutex_init(&api->installation.running, NULL);
     pthread_mutex_init(&api->pin_lock, NULL);
@@ -91,6 +94,8 @@ void api_close(Api *api)
     reply_cache_free(api->replies);
     metrics_free(api->metrics);
     gate_release(&api->rendering);
+    gate_release(&api->refereeing);
+    LIST_RELEASE(&api->bodies.open);
     text_list_release(&api->cors_origins);
     free(api);
 }

@@ -4,17 +4,24 @@
 #include <stdint.h>
 
 #include "common/settings/groups/server.h"
-#include "server/folder/tokens.h"
+#include "server/folder/joined_token.h"
 
 typedef struct Callers Callers;
 
 /* Each may do all that the later ones may. */
 typedef enum { ROLE_OWNER, ROLE_PLAYER, ROLE_MONITOR, ROLE_ANYONE } Role;
 
+typedef enum {
+    CALLER_PERSON,  /* the owner, a friend with a token of their own, or a player who joined */
+    CALLER_ADDRESS, /* anyone who has a shared address */
+    CALLER_VISITOR, /* a player who joined on another node */
+} CallerKind;
+
 typedef struct {
     char name[TOKEN_NAME_SIZE];
     Role role;
-    int64_t token_id;  /* part of the token's hash, which may be stored; 0 without a valid token */
+    CallerKind kind;
+    int64_t token_id;  /* see share.h; 0 without a valid token */
     int retry_after_s; /* with ERROR_RATE_LIMITED */
 } Caller;
 
@@ -24,6 +31,14 @@ void callers_free(Callers *callers); /* accepts NULL */
 
 /* The token for the server's address, made if need be. The caller frees it. */
 char *callers_address_token(const Callers *callers, Error *err);
+
+/* A token for someone who joins through the caller's. It counts once it is in the folder and has been read.
+ */
+bool callers_make_joined_token(Callers *callers, const Caller *caller, char token[static JOINED_TOKEN_SIZE],
+                               Error *err);
+void callers_read_folder(Callers *callers);
+/* The server's address with the caller's own token, which the caller frees. */
+char *callers_address(Callers *callers, const Caller *caller, Error *err);
 
 /* Counts one request. Tokens that were made or revoked since the last call already count.
  * Fails with ERROR_UNAUTHORIZED or ERROR_RATE_LIMITED. `token` may be NULL. */

@@ -29,7 +29,7 @@ bool cors_answer(const Api *api, Request *request)
                      "ETag, Retry-After, Content-Range, Content-Disposition, Location, "
                      "Tactus-Audio-Sha256, Tactus-Recording");
         if (is_preflight) {
-            reply_header(request, "Access-Control-Allow-Methods", "GET, HEAD, POST, DELETE");
+            reply_header(request, "Access-Control-Allow-Methods", "GET, HEAD, POST, PATCH, DELETE");
             reply_header(request, "Access-Control-Allow-Headers",
                          "Authorization, Content-Type, Range, If-Range, If-None-Match");
             reply_header(request, "Access-Control-Max-Age", "7200");

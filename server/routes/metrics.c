@@ -98,6 +98,7 @@ static void print_work(FILE *out, Api *api)
     print_value(out, "tactus_analyses_reused_total", jobs.reused_analyses,
                 "New files whose recording had its timeline already");
     print_value(out, "tactus_analyses_failed_total", jobs.failed_analyses, "Analyses that failed");
+    print_value(out, "tactus_opus_encodings_total", jobs.encodings, "Opus copies that were begun");
     print_value(out, "tactus_jobs", jobs.jobs, "Songs waiting or in work");
     print_value(out, "tactus_jobs_waiting", jobs.waiting_jobs, "Songs waiting for their turn");
     print_value(out, "tactus_workers", jobs.workers, "Analyses in progress");

@@ -3,6 +3,7 @@
 #include <libdeflate.h>
 
 #include "common/base/text.h"
+#include "server/folder/share.h"
 
 /* Few enough that looking through all the checksums takes a microsecond. */
 enum { MOST_KEPT = 1024 };
@@ -101,17 +102,14 @@ Content *reply_cache_find(ReplyCache *cache, const char *track_id, const char *n
 
 bool reply_cache_check_share(ReplyCache *cache, int64_t token_id, Error *err)
 {
-    int64_t held_bytes = 0, free_bytes = MOST_UNSENT_BYTES;
+    ShareTally tally = {.token_id = token_id};
     pthread_mutex_lock(&cache->lock);
-    LIST_EACH(entry, &cache->entries) {
-        if (!is_being_sent(entry)) continue;
-        free_bytes -= cost_bytes(entry->content);
-        if (entry->token_id == token_id) held_bytes += cost_bytes(entry->content);
-    }
+    LIST_EACH(entry, &cache->entries)
+        if (is_being_sent(entry)) share_count(&tally, entry->token_id, cost_bytes(entry->content));
     pthread_mutex_unlock(&cache->lock);
-    return held_bytes == 0 || held_bytes < free_bytes ||
+    return tally.own == 0 || share_has_room(&tally, MOST_UNSENT_BYTES, 1) ||
            error_set(err, ERROR_BUSY, "this token has %d MB of replies that it has not read yet",
-                     (int)(held_bytes >> 20));
+                     (int)(tally.own >> 20));
 }
 
 static Entry *least_used(ReplyCache *cache)

@@ -3,10 +3,12 @@
 
 #include "server/jobs/jobs.h"
 #include "server/routes/api.h"
+#include "server/routes/body.h"
 #include "server/routes/metrics.h"
 #include "server/routes/reply_cache.h"
 #include "server/tools/tools.h"
 
+#define ANALYSIS_WAIT_S 30
 #define LONGEST_WAIT_S 600
 
 typedef struct {
@@ -27,7 +29,10 @@ struct Api {
     Metrics *metrics;
     TextList cors_origins;
     Variant default_variant;
-    Gate rendering; /* loading or exporting a long mix's timeline takes much memory, so few do it at once */
+    Gate rendering;  /* loading or exporting a long mix's timeline takes much memory, so few do it at once */
+    Gate refereeing; /* the same for building a course, and for reading and playing a replay */
+    Bodies bodies;
+    pthread_mutex_t once_lock; /* for what the first caller makes: the server's id, the song of the day */
     Installation installation;
     Cancel stopping;
     pthread_mutex_t pin_lock;
@@ -55,6 +60,15 @@ Handler route_page; /* for each file of server/web */
 
 /* Runs a handler once more if stored bytes proved damaged or gone, as they are then fetched or made again. */
 bool call_with_retry(Handler *handler, const Call *call, Error *err);
+
+/* body.c. The handler runs once the whole body has come. One that is too large is refused at once. */
+typedef struct {
+    const char *name; /* for that refusal */
+    size_t most_bytes;
+    bool (*handle)(const Call *call, const char *bytes, size_t size, Error *err);
+} BodyOpts;
+
+bool call_receive_body(const Call *call, const BodyOpts *opts, Error *err);
 
 /* cors.c. Adds its headers, and is true if that was the whole reply. */
 bool cors_answer(const Api *api, Request *request);

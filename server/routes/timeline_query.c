@@ -4,8 +4,6 @@
 #include "common/base/text.h"
 #include "common/pipeline/identity.h"
 
-#define DEFAULT_WAIT_S 30
-
 static bool assign(Settings *settings, const char *assignment, Error *err)
 {
     char *key = text_format("%.*s", (int)strcspn(assignment, "="), assignment);
@@ -39,7 +37,7 @@ bool timeline_query_read(const Call *call, TimelineQuery *out, Error *err)
 {
     const char *format = request_parameter(call->request, "format");
     out->format = timeline_format_find(format ? format : "json", err);
-    out->wait_s = DEFAULT_WAIT_S;
+    out->wait_s = ANALYSIS_WAIT_S;
     return out->format && choose_variant(call, out->format, &out->variant, err) &&
            call_requester(call, &out->requester, err) &&
            request_number(call->request, "wait", 0, LONGEST_WAIT_S, &out->wait_s, err);

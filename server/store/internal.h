@@ -17,6 +17,7 @@ typedef struct {
 struct Store {
     StoreOpts opts;
     char *folder;
+    bool is_attached; /* by a command, which does not know what the daemon holds, and so must evict nothing */
     LockedDatabase writer, readers[STORE_READERS];
     Database *checkpointer; /* of the upkeep thread, so that no writer waits for the disk */
     _Atomic int64_t journal_bytes;
@@ -31,7 +32,7 @@ struct Store {
 };
 
 /* schema.c */
-enum { STORE_VERSION = 2 };
+enum { STORE_VERSION = 3 };
 typedef enum { OPEN_TO_WRITE, OPEN_TO_READ, OPEN_TO_SALVAGE } StoreAccess;
 /* Opening to write migrates the file up to `version`. */
 Database *store_connect(const char *path, StoreAccess access, size_t version, Error *err);

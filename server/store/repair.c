@@ -34,6 +34,20 @@ enum { HEADER_PAGE_COUNT_OFFSET = 28 };
     "INSERT OR IGNORE INTO audio (id) SELECT audio_id FROM tracks UNION SELECT audio_id FROM chunks"       \
     " UNION SELECT audio_id FROM attachments"
 
+/* Scores outlive their player's row and their board's. A player who lost theirs is made again, with no token.
+ * Each player's best is marked afresh, as the marked one may be gone. */
+#define MEND_BOARDS                                                                              \
+    "INSERT OR IGNORE INTO players SELECT DISTINCT player_id, 'joined.lost-' || player_id,"      \
+    " 'Lost player ' || player_id, player_id, 0, 0 FROM scores;"                                 \
+    "DELETE FROM scores WHERE player_id NOT IN (SELECT id FROM players);"                        \
+    "DELETE FROM fixes WHERE player_id NOT IN (SELECT id FROM players);"                         \
+    "DELETE FROM runs WHERE score_id NOT IN (SELECT id FROM scores);"                            \
+    "UPDATE scores SET is_best = 0 WHERE is_best;"                                               \
+    "UPDATE scores SET is_best = 1 WHERE id IN (SELECT DISTINCT first_value(id)"                 \
+    " OVER (PARTITION BY course, player_id ORDER BY points DESC, id) FROM scores);"              \
+    "INSERT OR IGNORE INTO boards SELECT recording, mode, difficulty, fix, course, player_id, 0" \
+    " FROM scores WHERE is_best ORDER BY id"
+
 bool store_needs_repair(const char *folder)
 {
     return folder_has(folder, REQUEST_FILE) || folder_has(folder, WHOLE_FILE);
@@ -144,7 +158,8 @@ static bool check_copy(const char *partial_path, Error *err)
     Database *db = store_connect(partial_path, OPEN_TO_WRITE, STORE_VERSION, err);
     if (!db) return false;
     bool ok = database_begin(db, err) &&
-              database_script(db, "PRAGMA defer_foreign_keys = ON;" MEND_LINKS, err) && check_tracks(db, err);
+              database_script(db, "PRAGMA defer_foreign_keys = ON;" MEND_LINKS ";" MEND_BOARDS, err) &&
+              check_tracks(db, err);
     /* Leaving WAL mode moves the journal into the file, and says so if it cannot. */
     ok = database_finish(db, ok, err) && database_script(db, "PRAGMA journal_mode = DELETE", err);
     database_close(db);

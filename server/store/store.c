@@ -3,8 +3,10 @@
 
 #include <sqlite3.h>
 
+#include "common/base/files.h"
 #include "common/base/log.h"
 #include "common/base/text.h"
+#include "server/store/boards.h"
 #include "server/store/repair.h"
 
 static bool announce_tracks(Store *store, Error *err)
@@ -36,11 +38,10 @@ static bool connect_all(Store *store, const char *path, StoreAccess access, Erro
         if (!store->readers[i].db) return false;
     }
     store->checkpointer = store_connect(path, access, STORE_VERSION, err);
-    return store->checkpointer && store_refresh_usage(store, &(StoreUsage){0}, err) &&
-           announce_tracks(store, err);
+    return store->checkpointer != NULL;
 }
 
-static Store *open_file(const StoreOpts *opts, StoreAccess access, Error *err)
+static Store *new_store(const StoreOpts *opts)
 {
     Store *store = NEW(Store);
     store->opts = *opts;
@@ -49,8 +50,15 @@ static Store *open_file(const StoreOpts *opts, StoreAccess access, Error *err)
     pthread_mutex_init(&store->holds_lock, NULL);
     pthread_mutex_init(&store->writer.lock, NULL);
     for (int i = 0; i < STORE_READERS; i++) pthread_mutex_init(&store->readers[i].lock, NULL);
+    return store;
+}
+
+static Store *open_file(const StoreOpts *opts, StoreAccess access, Error *err)
+{
+    Store *store = new_store(opts);
     char *path = text_format("%s/" STORE_FILE, opts->folder);
-    bool ok = connect_all(store, path, access, err);
+    bool ok = connect_all(store, path, access, err) && store_refresh_usage(store, &(StoreUsage){0}, err) &&
+              announce_tracks(store, err);
     free(path);
     if (ok) return store;
     store_close(store);
@@ -88,6 +96,23 @@ Store *store_open(const StoreOpts *opts, Error *err)
     Store *store = open_or_repair(opts, err);
     if (store) store_upkeep(store);
     return store;
+}
+
+Store *store_attach(const char *folder, Error *err)
+{
+    Store *store = new_store(&(StoreOpts){.folder = folder});
+    store->is_attached = true;
+    char *path = text_format("%s/" STORE_FILE, folder);
+    bool ok = (!store_needs_repair(folder) ||
+               error_set(err, ERROR_DAMAGED, "the database is damaged; restart the server to repair it")) &&
+              (files_exists(path) ||
+               error_set(err, ERROR_NOT_FOUND,
+                         "no server has run in %s yet; start `tactusd serve`, or give its --data", folder)) &&
+              connect_all(store, path, OPEN_TO_WRITE, err);
+    free(path);
+    if (ok) return store;
+    store_close(store);
+    return NULL;
 }
 
 void store_close(Store *store)

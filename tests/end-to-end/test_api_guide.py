@@ -27,11 +27,14 @@ def test_the_commands_in_the_guide_work(programs, tmp_path):
         timeout=PATIENCE_S,
     )
     assert run.returncode == 0, run.stderr
-    beats, found, timelines, progress, error = (part.splitlines() for part in run.stdout.split("====\n"))
+    beats, found, timelines, progress, boards, error = (
+        part.splitlines() for part in run.stdout.split("====\n")
+    )
 
     times = [float(line.split("\t")[0]) for line in beats]
     assert len(times) >= 14 and times[-1] - times[0] == pytest.approx(0.5 * (len(times) - 1), abs=0.03)
     assert found[0] == '"Night Drive"' and float(found[1]) > 0.8
     assert [round(float(line)) for line in timelines[-2:]] == [120, 60]
     assert '"stage":"ready"' in progress[0] and progress[-1] == "100"
+    assert boards == ['"Ada"', '"road"']
     assert error == ['"urn:tactus:invalid"']

@@ -4,10 +4,14 @@ import os
 import re
 import socket
 import subprocess
+from types import SimpleNamespace
 
 import pytest
 import requests
+from support.boards import join, standings
+from support.daemon import assert_problem
 from support.drums import steady_beats, write_drums
+from support.songs import clicks
 
 TOKEN = "shared-by-both-nodes-0123456789"
 SONG_COUNT = 16  # enough that each node all but surely gets some
@@ -36,8 +40,8 @@ def cluster(start_daemon, archive, programs, tmp_path):
         f"daemon off; {user} pid pid; events {{}} http {{ access_log off; {folders} {shipped} }}"
     )
 
-    def call(method, path, **options):
-        headers = {"Authorization": f"Bearer {TOKEN}"}
+    def call(method, path, token=TOKEN, **options):
+        headers = {"Authorization": f"Bearer {token}"}
         url = f"https://127.0.0.1:{port}{path}"
         return requests.request(
             method, url, headers=headers, verify=str(nodes[0].trusted), timeout=120, **options
@@ -79,3 +83,40 @@ def test_each_song_has_one_node_and_the_other_takes_over(cluster, archive, tmp_p
         check(track)
     assert call("GET", "/v1/search?q=song&wait=30").json()["tracks"]
     assert re.search(r'"stage": ?"ready"', call("GET", f"/v1/tracks/{ids[0]}/events").text)
+
+
+def test_players_use_every_node_and_boards_are_on_the_first(cluster, archive):
+    call, nodes = cluster
+    front = SimpleNamespace(request=call, player_token=TOKEN)
+    ada, bo = join(front, "Ada"), join(front, "Bo")
+    songs = [archive.add(f"Song {number}", audio=clicks(8)).id for number in range(SONG_COUNT)]
+    elsewhere = next(
+        song
+        for song in songs
+        if ada.get(f"/v1/tracks/{song}/timeline", wait=100) and song in cached_ids(nodes[1])
+    )
+    score = ada.play(elsewhere)
+    assert standings(bo.board(elsewhere)) == [("Ada", score["score"])]
+    assert [node.sql("SELECT count(*) FROM scores") for node in nodes] == [[(1,)], [(0,)]]
+
+    audio = f"/v1/tracks/{elsewhere}/audio"
+    assert call("GET", audio, nodes[0].add_friend("cy")).content == clicks(8)
+    unsigned = ada.token[:-1] + ("0" if ada.token[-1] != "0" else "1")
+    assert_problem(nodes[1].get(audio, token=unsigned), 401, "unauthorized")
+    assert bo.request("GET", audio).status_code == 200
+    assert nodes[0].command("player", "remove", "Bo").returncode == 0
+    assert_problem(bo.request("GET", audio), 401, "unauthorized", "revoked")
+
+    nodes[0].kill()
+    assert ada.request("GET", audio).content == clicks(8)
+    assert ada.request("GET", f"/v1/tracks/{elsewhere}/scores").status_code == 502
+
+
+def test_with_a_shared_owners_token_players_outlast_their_address_on_every_node(start_daemon):
+    owner = {"auth.owner_token": "the-owners-on-both-nodes-0123"}
+    first = start_daemon({**owner, "auth.player_tokens": TOKEN})
+    second = start_daemon({**owner, "auth.player_tokens": "the-address-that-replaced-it"})
+    token = join(first, "Ada").token
+    assert second.get("/v1/search", token=token).status_code == 200
+    assert_problem(second.request("POST", "/v1/players", token=token, json={"name": "Twin"}), 409, "conflict")
+    assert_problem(second.request("POST", "/v1/tools", token=token), 403, "forbidden")

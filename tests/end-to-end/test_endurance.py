@@ -14,6 +14,7 @@ from types import SimpleNamespace
 
 import pytest
 import requests
+from support.boards import join, presses, replay_text
 from support.daemon import wait_until
 from support.songs import clicks, save
 
@@ -94,6 +95,57 @@ def test_kills_at_random_moments_lose_nothing_that_was_acknowledged(archive_daem
     print(f"\n{KILLS} kills: none of {ledger.acknowledged} songs and {len(ledger.deleted)} deletions lost")
 
 
+def send_scores(player, song, level, seeds, acknowledged):
+    """Returns the replay that got no answer."""
+    while True:
+        replay = replay_text(level, presses(level, slop_ms=90, seed=next(seeds)))
+        try:
+            reply = player.send(song, replay)
+        except requests.RequestException:
+            return replay
+        assert reply.status_code == 201, reply.text
+        acknowledged.append(reply.json())
+
+
+def check_scores(daemon, player, song, acknowledged):
+    stored = daemon.sql("SELECT id, points FROM scores JOIN runs ON score_id = id ORDER BY id")
+    assert stored == sorted((score["id"], score["score"]) for score in acknowledged)
+    bests = {
+        score["player"]: score["score"] for score in sorted(acknowledged, key=lambda score: score["score"])
+    }
+    assert {score["player"]: score["score"] for score in player.board(song)["scores"]} == bests
+
+
+def test_kills_while_scores_arrive_lose_none_and_double_none(start_daemon):
+    chance, seeds, acknowledged, stored_unanswered = random.Random(4), itertools.count(), [], 0
+    daemon = start_daemon({"detector": "grid", "limit.rate": 0})
+    song = daemon.upload(clicks(20))["id"]
+    players = [join(daemon, name) for name in ("Ada", "Bo", "Cy")]
+    level = players[0].level(song)
+    for _ in range(KILLS):
+        wanted = len(acknowledged) + chance.randrange(1, 5)
+        with ThreadPoolExecutor(len(players)) as pool:
+            senders = [
+                pool.submit(send_scores, player, song, level, seeds, acknowledged) for player in players
+            ]
+            try:
+                wait_until(lambda wanted=wanted: len(acknowledged) >= wanted, "scores to be acknowledged")
+            finally:
+                daemon.kill()
+        daemon.start()
+        for player, sender in zip(players, senders, strict=True):
+            again = player.send(song, sender.result())
+            assert again.status_code in (200, 201), again.text
+            stored_unanswered += again.status_code == 200
+            acknowledged.append(again.json())
+        check_scores(daemon, players[0], song, acknowledged)
+    assert daemon.sql("PRAGMA integrity_check") == [("ok",)]
+    print(
+        f"\n{KILLS} kills: none of {len(acknowledged)} scores lost, "
+        f"and none doubled of {stored_unanswered} that were stored but not answered"
+    )
+
+
 def start_and_kill(daemon, chance, has_begun):
     """Kills the daemon within the work that has_begun() announces. True if it was not listening yet."""
     daemon.address_file.unlink(missing_ok=True)
@@ -122,10 +174,12 @@ def test_kills_during_repair_lose_nothing_undamaged(start_daemon):
     daemon = start_daemon({"detector": "grid"})
     salts, kept, interrupted = itertools.count(1), {}, 0
     daemon.sql("CREATE TABLE later (round)")
+    ada, played, scores = join(daemon, "Ada"), daemon.upload(clicks(20))["id"], []
     for number in range(KILLS if KILLS > 3 else 1):
         while len(kept) < min(20, KILLS + 1):
             salt = next(salts)
             kept[daemon.upload(song_for(salt))["id"]] = salt
+        scores.append(ada.play(played, slop_ms=90, seed=number))
         daemon.stop()
         daemon.sql("INSERT INTO later VALUES (?)", number)
         daemon.sql("VACUUM")  # so that no stale copy of a page is damaged in place of the real one
@@ -141,12 +195,15 @@ def test_kills_during_repair_lose_nothing_undamaged(start_daemon):
         assert daemon.start().get_json("/v1/health")["status"] == "ok"
         assert daemon.sql("PRAGMA integrity_check") == [("ok",)]
         assert daemon.sql("SELECT count(*) FROM later") == [(number + 1,)]
-        assert {track_id for (track_id,) in daemon.sql("SELECT id FROM tracks")} == set(kept)
+        assert {track_id for (track_id,) in daemon.sql("SELECT id FROM tracks")} == {played, *kept}
+        check_scores(daemon, ada, played, scores)
         for track_id, salt in kept.items():
             assert daemon.audio(track_id) == song_for(salt)
         for damaged in daemon.data.glob("damaged-*"):
             damaged.unlink()
-    print(f"\n{number + 1} repairs, {interrupted} killed before they had ended: no undamaged upload lost")
+    print(
+        f"\n{number + 1} repairs, {interrupted} killed before they had ended: no score or undamaged upload lost"
+    )
 
 
 def test_kills_during_migration_lose_nothing(start_daemon, programs):

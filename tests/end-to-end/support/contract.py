@@ -40,7 +40,7 @@ def validate(value, schema):
 
 def described_response(method, path, status):
     for template, operations in spec()["paths"].items():
-        if re.fullmatch(re.escape(template).replace(r"\{id\}", "[^/]+"), path) and method in operations:
+        if re.fullmatch(re.sub(r"\\\{\w+\\\}", "[^/]+", re.escape(template)), path) and method in operations:
             responses = operations[method]["responses"]
             response = responses.get(str(status)) or responses.get(f"{status // 100}XX")
             assert response, f"the spec has no status {status} for {method} {template}"
