@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "common/analysis/net/dense.h"
-#include "common/analysis/parts/harmonics.h"
+#include "common/analysis/parts/pitch.h"
 #include "common/analysis/spectrum/spectrogram.h"
 #include "common/analysis/tracker/tracker.h"
 
@@ -52,7 +52,7 @@ void bridge_harmonics(const float *magnitudes, size_t steps, float *features)
     HarmonicMemory memory = {0};
     _Alignas(int32_t) int16_t measures[BINS_REACHED][BIN_MEASURES] = {0};
     for (size_t step = 0; step < steps; step++) {
-        harmonics_measure(&memory, magnitudes + step * PITCH_BINS, measures);
+        SIMD_PICK(pitch_kernel)->measure(&memory, magnitudes + step * PITCH_BINS, measures);
         for (int pitch = 0; pitch < PITCHES; pitch++) {
             for (int multiple = 0; multiple < MULTIPLES; multiple++) {
                 int first = BINS_PER_SEMITONE * pitch + harmonics_multiple_bins[multiple];

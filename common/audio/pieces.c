@@ -8,9 +8,13 @@
 #include "common/base/maths.h"
 
 enum {
-    RUN_UP_PACKETS = 10,
-    MOST_PACKETS = RUN_UP_PACKETS + 320,
-    FLAC_PACKETS = 48, /* they are long, and each stands alone */
+    OPUS_RUN_UP_PACKETS = 10,
+    MOST_PACKETS = OPUS_RUN_UP_PACKETS + 320,
+    MP3_PACKETS = 200,         /* fewer, since their run-up is mostly short */
+    MP3_OVERLAP_PACKETS = 2,   /* whose sound reaches into the next */
+    MP3_RESERVOIR_BYTES = 511, /* how far before itself a packet's data may start */
+    MP3_HEADER_BYTES = 38,     /* at most; they are no part of the reservoir */
+    FLAC_PACKETS = 48,         /* they are long, and each stands alone */
     FLAC_INFO_BYTES = 34,
     MOST_CHANNELS = 2,
     BUFFER_BYTES = 1 << 18,
@@ -29,7 +33,7 @@ typedef struct {
 typedef struct {
     AVCodecContext *codec;
     AVPacket *packets[MOST_PACKETS];
-    int packet_count, run_up_count;
+    int packet_count, run_up_count, packets_decoded;
     bool is_last, on_thread;
     pthread_t thread;
     atomic_bool done;
@@ -42,7 +46,8 @@ typedef struct {
 
 struct Pieces {
     int threads, slots;
-    int piece_packets, run_up_packets;
+    enum AVCodecID codec_id;
+    int piece_packets;
     StreamPiece ring[MOST_THREADS + 1];
     int64_t started, finished; /* counts of pieces; the one being filled comes after those started */
     bool ended;
@@ -63,7 +68,7 @@ bool pieces_suit(const AVStream *stream)
     /* A new Opus decoder drops the stream's lead-in again, which must then fall within the run-up. */
     return codec->codec_id == AV_CODEC_ID_MP3 ||
            (codec->codec_id == AV_CODEC_ID_OPUS && codec->ch_layout.nb_channels <= MOST_CHANNELS &&
-            codec->initial_padding < RUN_UP_PACKETS * SHORTEST_OPUS_PACKET_FRAMES);
+            codec->initial_padding < OPUS_RUN_UP_PACKETS * SHORTEST_OPUS_PACKET_FRAMES);
 }
 
 static void free_nothing(void *context, uint8_t *bytes)
@@ -114,14 +119,22 @@ static void decode_packet(StreamPiece *piece, const AVPacket *packet, bool wante
         if (wanted) keep_frame(piece, piece->frame);
 }
 
+static void decode_next(StreamPiece *piece)
+{
+    int next = piece->packets_decoded++;
+    if (next == 0 && piece->run_up_count > 0) avcodec_flush_buffers(piece->codec);
+    if (next < piece->packet_count) {
+        decode_packet(piece, piece->packets[next], next >= piece->run_up_count);
+        return;
+    }
+    if (piece->is_last) decode_packet(piece, NULL, true);
+    piece->done = true;
+}
+
 static void *decode_piece(void *context)
 {
     StreamPiece *piece = context;
-    if (piece->run_up_count > 0) avcodec_flush_buffers(piece->codec);
-    for (int i = 0; i < piece->packet_count; i++)
-        decode_packet(piece, piece->packets[i], i >= piece->run_up_count);
-    if (piece->is_last) decode_packet(piece, NULL, true);
-    piece->done = true;
+    while (!piece->done) decode_next(piece);
     return NULL;
 }
 
@@ -131,10 +144,26 @@ static void join(StreamPiece *piece)
     piece->on_thread = false;
 }
 
+static void forget_frames(StreamPiece *piece)
+{
+    piece->decoded.count = piece->used_bytes = piece->handed_back = 0;
+}
+
+/* A piece with no thread is decoded as its frames are asked for, each into the memory of the one before. They
+ * then never leave the nearest cache. */
+static bool has_frame(StreamPiece *piece)
+{
+    while (piece->handed_back == piece->decoded.count && !piece->done) {
+        forget_frames(piece);
+        decode_next(piece);
+    }
+    return piece->handed_back < piece->decoded.count;
+}
+
 static void empty(StreamPiece *piece)
 {
-    piece->packet_count = 0;
-    piece->decoded.count = piece->used_bytes = piece->handed_back = 0;
+    forget_frames(piece);
+    piece->packet_count = piece->packets_decoded = 0;
     piece->done = false;
 }
 
@@ -143,9 +172,10 @@ Pieces *pieces_new(const Demuxer *demuxer, int threads, Error *err)
     Pieces *pieces = NEW(Pieces);
     pieces->threads = MIN(threads, MOST_THREADS);
     pieces->slots = pieces->threads + 1;
-    bool is_flac = demuxer->stream->codecpar->codec_id == AV_CODEC_ID_FLAC;
-    pieces->piece_packets = is_flac ? FLAC_PACKETS : MOST_PACKETS;
-    pieces->run_up_packets = is_flac ? 0 : RUN_UP_PACKETS;
+    pieces->codec_id = demuxer->stream->codecpar->codec_id;
+    pieces->piece_packets = pieces->codec_id == AV_CODEC_ID_FLAC  ? FLAC_PACKETS
+                            : pieces->codec_id == AV_CODEC_ID_MP3 ? MP3_PACKETS
+                                                                  : MOST_PACKETS;
     for (StreamPiece *piece = pieces->ring; piece < pieces->ring + pieces->slots; piece++) {
         piece->frame = memory_require(av_frame_alloc());
         piece->codec = demuxer_open_codec(demuxer, err);
@@ -183,10 +213,20 @@ static AVPacket *add_packet(StreamPiece *piece)
     return *packet;
 }
 
+static int run_up_packets(const Pieces *pieces, const StreamPiece *before)
+{
+    if (pieces->codec_id == AV_CODEC_ID_FLAC) return 0;
+    if (pieces->codec_id == AV_CODEC_ID_OPUS) return OPUS_RUN_UP_PACKETS;
+    int count = MP3_OVERLAP_PACKETS;
+    for (int bytes = 0; bytes < MP3_RESERVOIR_BYTES && count < MP3_PACKETS / 2;)
+        bytes += before->packets[MP3_PACKETS - ++count]->size - MP3_HEADER_BYTES;
+    return count;
+}
+
 static void add_run_up(const Pieces *pieces, StreamPiece *piece)
 {
     const StreamPiece *before = &pieces->ring[(pieces->started - 1) % pieces->slots];
-    piece->run_up_count = pieces->run_up_packets;
+    piece->run_up_count = run_up_packets(pieces, before);
     for (int i = pieces->piece_packets - piece->run_up_count; i < pieces->piece_packets; i++)
         av_packet_ref(add_packet(piece), before->packets[i]);
 }
@@ -200,7 +240,6 @@ void pieces_send(Pieces *pieces, AVPacket *packet)
     if (!piece->is_last && piece->packet_count < pieces->piece_packets) return;
     pieces->started++;
     piece->on_thread = pieces->threads > 1 && pthread_create(&piece->thread, NULL, decode_piece, piece) == 0;
-    if (!piece->on_thread) decode_piece(piece);
 }
 
 static void hand_back(StreamPiece *piece, AVFrame *frame, int64_t *lost_duration)
@@ -219,9 +258,9 @@ bool pieces_receive(Pieces *pieces, AVFrame *frame, int64_t *lost_duration)
     for (; pieces->finished < pieces->started; pieces->finished++) {
         StreamPiece *oldest = &pieces->ring[pieces->finished % pieces->slots];
         bool room_to_send = !pieces->ended && pieces->started - pieces->finished < pieces->slots;
-        if (room_to_send && !oldest->done) return false;
+        if (room_to_send && oldest->on_thread && !oldest->done) return false;
         join(oldest);
-        if (oldest->handed_back < oldest->decoded.count) {
+        if (has_frame(oldest)) {
             hand_back(oldest, frame, lost_duration);
             return true;
         }

@@ -2,8 +2,6 @@
  * Changing any of it means retraining. */
 #pragma once
 
-#include <stdint.h>
-
 #include "common/analysis/spectrum/mel.h"
 
 enum {
@@ -31,6 +29,3 @@ typedef struct {
 } HarmonicMemory;
 
 Filterbank harmonics_filterbank(Pool *pool);
-/* Measures one row of PITCH_BINS magnitudes. The bins past those are left alone, and must be zero. */
-void harmonics_measure(HarmonicMemory *memory, const float *magnitudes,
-                       int16_t measures[BINS_REACHED][BIN_MEASURES]);

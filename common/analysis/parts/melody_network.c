@@ -1,7 +1,8 @@
 #include "common/analysis/parts/melody_network.h"
 
 #include "common/analysis/net/blocks.h"
-#include "common/analysis/simd/shorts.h"
+#include "common/analysis/parts/pitch.h"
+#include "common/analysis/simd/vector.h"
 #include "common/base/embed.h"
 #include "common/base/maths.h"
 
@@ -9,7 +10,6 @@ EMBED(melody_weights, "common/analysis/parts/melody_weights.bin");
 
 enum {
     CHUNK_STEPS = 3 * DENSE_ROW_MULTIPLE,
-    PITCH_WIDTH = 32,
     PITCH_HIDDEN_WIDTH = 16,
     PITCH_LAG_STEPS = 8, /* the sum of the dilations of pitch_block_shapes */
     FRAME_WIDTH = 48,
@@ -47,7 +47,8 @@ struct MelodyNetwork {
     FeatureMemory feature_memory;
     Pool *pool;
     const NetKernels *kernels;
-    const float *salience; /* PITCH_WIDTH weights, which score a pitch's row */
+    const PitchKernel *pitch_kernel;
+    float salience[PITCH_WIDTH]; /* the weights that score a pitch's row */
     Dense to_pitch, to_frame, to_step, to_outputs;
     Blocks *pitch_blocks, *blocks;
     long steps_pushed, steps_run;
@@ -67,8 +68,8 @@ static void read_pitch_layers(MelodyNetwork *self, WeightReader *reader)
                                                      .rectify = true});
     const long bias_count = (long)PITCHES * PITCH_WIDTH;
     dense_quantise(reader->next, bias_count, PITCH_RANGE, (int16_t *)self->register_biases);
-    self->salience = reader->next + bias_count;
-    reader->next = self->salience + PITCH_WIDTH;
+    const float *salience = reader->next + bias_count;
+    reader->next = salience + PITCH_WIDTH;
     self->pitch_blocks = blocks_read(reader, self->kernels,
                                      (BlocksShape){.blocks = pitch_block_shapes,
                                                    .count = COUNT_OF(pitch_block_shapes),
@@ -76,6 +77,8 @@ static void read_pitch_layers(MelodyNetwork *self, WeightReader *reader)
                                                    .hidden_width = PITCH_HIDDEN_WIDTH,
                                                    .chunk_rows = (long)CHUNK_STEPS * PITCHES,
                                                    .in_range = PITCH_RANGE});
+    float unit = dense_value(1, blocks_output_range(self->pitch_blocks));
+    for (int i = 0; i < PITCH_WIDTH; i++) self->salience[i] = salience[i] * unit;
 }
 
 static void read_time_layers(MelodyNetwork *self, WeightReader *reader)
@@ -108,38 +111,11 @@ MelodyNetwork *melody_network_new(Pool *pool, Heard *heard)
     self->pool = pool;
     self->heard = heard;
     self->kernels = SIMD_PICK(net_kernels);
+    self->pitch_kernel = SIMD_PICK(pitch_kernel);
     WeightReader reader = {pool, (const float *)melody_weights};
     read_pitch_layers(self, &reader);
     read_time_layers(self, &reader);
     return self;
-}
-
-/* Writes each pitch's probability, and returns the likeliest. */
-static int share_among_pitches(const MelodyNetwork *self, const int16_t *rows, float *shares)
-{
-    const float unit = dense_value(1, blocks_output_range(self->pitch_blocks));
-    int best = 0;
-    for (float *some = shares; some < shares + PITCHES;
-         some += VEC_LANES, rows += (long)VEC_LANES * PITCH_WIDTH) {
-        Vec sums[VEC_LANES] = {0};
-        for (int i = 0; i < PITCH_WIDTH; i += VEC_LANES)
-#pragma GCC unroll 16
-            for (long lane = 0; lane < VEC_LANES; lane++)
-                sums[lane] +=
-                    shorts_load_as_floats(rows + lane * PITCH_WIDTH + i) * vec_load(self->salience + i);
-        vec_store(some, vec_sum_each(sums) * unit);
-    }
-    for (int pitch = 1; pitch < PITCHES; pitch++) best = shares[pitch] > shares[best] ? pitch : best;
-    const Vec lowest_logit = vec_splat(-20); /* keeps the products below out of slow subnormal numbers */
-    Vec highest = vec_splat(shares[best]), totals = {0};
-    for (float *some = shares; some < shares + PITCHES; some += VEC_LANES) {
-        vec_store(some, vec_exp(vec_max(vec_load(some) - highest, lowest_logit)));
-        totals += vec_load(some);
-    }
-    float gain = 1 / vec_sum(totals);
-    for (float *some = shares; some < shares + PITCHES; some += VEC_LANES)
-        vec_store(some, vec_load(some) * gain);
-    return best;
 }
 
 /* Four times the sum of the products of two lists of shares, in the summary's range. */
@@ -153,20 +129,15 @@ static int16_t agreement(const float *shares, const float *other_shares)
 static void choose_pitch(MelodyNetwork *self, const int16_t *rows, Summary *summary)
 {
     float padded[PITCHES + 2] = {0}, *shares = padded + 1;
-    int best = share_among_pitches(self, rows, shares);
+    self->pitch_kernel->share(rows, self->salience, shares);
+    int best = 0;
+    for (int pitch = 1; pitch < PITCHES; pitch++)
+        if (shares[pitch] > shares[best]) best = pitch;
     float near = shares[best - 1] + shares[best] + shares[best + 1];
     float pitch = (float)(LOWEST_PITCH + best) + (shares[best + 1] - shares[best - 1]) / near;
     POOL_PUSH(self->pool, &self->heard->pitches, (HeardPitch){pitch, near});
 
-    Vec leader[PITCH_WIDTH / VEC_LANES] = {0};
-    for (int row = 0; row < PITCHES; row++)
-#pragma GCC unroll 8
-        for (size_t i = 0; i < COUNT_OF(leader); i++, rows += VEC_LANES)
-            leader[i] += shorts_load_as_floats(rows) * shares[row];
-    float gain = blocks_output_range(self->pitch_blocks) / SUMMARY_RANGE;
-#pragma GCC unroll 8
-    for (size_t i = 0; i < COUNT_OF(leader); i++)
-        shorts_store(summary->leader + i * VEC_LANES, shorts_round(leader[i] * gain), INT16_MIN);
+    self->pitch_kernel->blend(rows, shares, blocks_output_range(self->pitch_blocks) / SUMMARY_RANGE, summary->leader);
     summary->sureness = agreement(shares, shares);
     summary->steadiness = agreement(shares, self->last_shares);
     memcpy(self->last_shares, shares, sizeof self->last_shares);
@@ -226,7 +197,7 @@ static void run_chunk(MelodyNetwork *self)
 void melody_network_push(MelodyNetwork *network, const float *step)
 {
     long waiting = network->steps_pushed++ - network->steps_run;
-    harmonics_measure(&network->harmonic_memory, step, network->measures);
+    network->pitch_kernel->measure(&network->harmonic_memory, step, network->measures);
     network->kernels->multiply(&network->to_pitch, &(DenseRows){.in = network->measures[0],
                                                                 .in_stride = SEMITONE_MEASURES,
                                                                 .residual = network->register_biases[0],

@@ -1,0 +1,2 @@
+#define SIMD_BUILD avx2
+#include "common/analysis/parts/pitch_kernel.h"
