@@ -137,7 +137,8 @@ static void choose_pitch(MelodyNetwork *self, const int16_t *rows, Summary *summ
     float pitch = (float)(LOWEST_PITCH + best) + (shares[best + 1] - shares[best - 1]) / near;
     POOL_PUSH(self->pool, &self->heard->pitches, (HeardPitch){pitch, near});
 
-    self->pitch_kernel->blend(rows, shares, blocks_output_range(self->pitch_blocks) / SUMMARY_RANGE, summary->leader);
+    self->pitch_kernel->blend(rows, shares, blocks_output_range(self->pitch_blocks) / SUMMARY_RANGE,
+                              summary->leader);
     summary->sureness = agreement(shares, shares);
     summary->steadiness = agreement(shares, self->last_shares);
     memcpy(self->last_shares, shares, sizeof self->last_shares);

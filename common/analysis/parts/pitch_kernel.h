@@ -22,7 +22,7 @@ static float follow_level(HarmonicMemory *memory, const float *magnitudes)
 }
 
 static void measure(HarmonicMemory *memory, const float *magnitudes,
-                       int16_t measures[BINS_REACHED][BIN_MEASURES])
+                    int16_t measures[BINS_REACHED][BIN_MEASURES])
 {
     const float above_one = 1.001F; /* keeps the running mean out of slow subnormal numbers in silence */
     float padded[PITCH_BINS + 2 * NEIGHBOURS + VEC_LANES] = {0}, *logs = padded + NEIGHBOURS;
@@ -59,7 +59,8 @@ static void share(const int16_t *rows, const float *weights, float *shares)
             sums[lane] = (Vec){0};
 #pragma GCC unroll 8
             for (long i = 0; i < PITCH_WIDTH; i += VEC_LANES)
-                sums[lane] = vec_fma(shorts_load_as_floats(rows + lane * PITCH_WIDTH + i), vec_load(weights + i), sums[lane]);
+                sums[lane] = vec_fma(shorts_load_as_floats(rows + lane * PITCH_WIDTH + i),
+                                     vec_load(weights + i), sums[lane]);
         }
         scores[some] = vec_sum_each(sums);
         highs = vec_max(highs, scores[some]);
@@ -72,7 +73,8 @@ static void share(const int16_t *rows, const float *weights, float *shares)
         totals += scores[some];
     }
     float gain = 1 / vec_sum(totals);
-    for (size_t some = 0; some < COUNT_OF(scores); some++) vec_store(shares + some * VEC_LANES, scores[some] * gain);
+    for (size_t some = 0; some < COUNT_OF(scores); some++)
+        vec_store(shares + some * VEC_LANES, scores[some] * gain);
 }
 
 static void blend(const int16_t *rows, const float *shares, float gain, int16_t *out)
@@ -83,7 +85,8 @@ static void blend(const int16_t *rows, const float *shares, float gain, int16_t 
         for (size_t i = 0; i < COUNT_OF(sums); i++, rows += VEC_LANES)
             sums[i] = vec_fma(shorts_load_as_floats(rows), vec_splat(shares[row]), sums[i]);
 #pragma GCC unroll 8
-    for (size_t i = 0; i < COUNT_OF(sums); i++) shorts_store(out + i * VEC_LANES, shorts_round(sums[i] * gain), INT16_MIN);
+    for (size_t i = 0; i < COUNT_OF(sums); i++)
+        shorts_store(out + i * VEC_LANES, shorts_round(sums[i] * gain), INT16_MIN);
 }
 
 const PitchKernel SIMD_NAME(pitch_kernel) = {measure, share, blend};
