@@ -73,7 +73,7 @@ Engine *engine_new(const EngineOpts *opts)
     engine->song = loaded_song_new(hub, store, settings);
     engine->loader =
         loader_new(&(LoaderOpts){hub, http, store, settings, engine->song, engine->link, opts->real_time});
-    engine->cover = cover_loader_new(hub, http, &settings->game);
+    engine->cover = cover_loader_new(hub, engine->link, store, &settings->game);
     engine->lists = song_lists_new(hub, store);
     engine->collection = collection_new(&(CollectionParts){hub, engine->link, store, &settings->game},
                                         opts->real_time, opts->autoplay);
@@ -126,6 +126,7 @@ void engine_update(Engine *engine, int64_t lead_us)
     collection_update(engine->collection, now_us);
     loader_update(engine->loader, now_us);
     if (engine->friends) friends_update(engine->friends, now_us);
+    cover_loader_update(engine->cover);
     if (engine->audio) {
         server_sources_update(engine->sources, now_us);
         audio_update(engine->audio, now_us);

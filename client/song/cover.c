@@ -1,53 +1,26 @@
 #include "client/song/cover.h"
 
 #include "client/net/api.h"
-#include "client/platform/storage.h"
-#include "client/platform/work.h"
-#include "common/audio/tags.h"
+#include "client/song/cover_work.h"
+#include "client/song/pace.h"
+
+/* On a slow link a large cover would take half of it, so the music gets this far ahead first. */
+#define MUSIC_FIRST_S 20.0
 
 enum { LARGEST_SIDE_PX = 512 };
 
 struct CoverLoader {
     Hub *hub;
-    Http *http;
+    ServerLink *link;
+    PlayerStore *store;
     const GameSettings *settings;
     SongView *song;
     Work *work;
+    bool wants_server;
     HttpCall *call;
 };
 
 static void take_reply(void *context, HttpReply *reply);
-
-/* The output is a Picture, whose pixels follow it. */
-static bool decode(const void *file, size_t size, ByteList *output, Error *err)
-{
-    Picture picture;
-    if (!picture_decode(file, size, LARGEST_SIDE_PX, &picture, err)) return false;
-    LIST_APPEND(output, &picture, sizeof picture);
-    LIST_APPEND(output, picture.rgba, (size_t)4 * (size_t)picture.width * (size_t)picture.height);
-    free(picture.rgba);
-    return true;
-}
-
-/* The request is the song's recording. The file's own cover comes first, as it may have been changed. */
-static bool find_locally(const WorkInput *work, ByteList *output, Error *err)
-{
-    AudioInput input = song_bytes_input(work->audio, work->cancel);
-    CoverArt art = {0};
-    if (!song_bytes_is_whole(work->audio) || !tags_read_cover(&input, &art, NULL))
-        art.bytes = (uint8_t *)storage_read(KEPT_COVER, work->request, &art.size);
-    audio_input_close(&input);
-    bool ok = art.bytes && decode(art.bytes, art.size, output, err);
-    free(art.bytes);
-    return ok;
-}
-
-static bool decode_and_keep(const WorkInput *work, ByteList *output, Error *err)
-{
-    if (!work->data.items || !decode(work->data.items, work->data.count, output, err)) return false;
-    storage_write(KEPT_COVER, work->request, work->data.items, work->data.count);
-    return true;
-}
 
 static void show(CoverLoader *cover, Picture picture)
 {
@@ -63,7 +36,8 @@ static void ask_server(CoverLoader *cover)
                            .idle_timeout_s = cover->settings->idle_timeout_s,
                            .on_done = take_reply,
                            .context = cover};
-    cover->call = http_send(cover->http, &request);
+    cover->call =
+        http_send(server_link_http(server_link_for(cover->link, cover->song->ref.is_own)), &request);
     free(path);
 }
 
@@ -71,26 +45,33 @@ static void take_picture(void *context, ByteList *output, Error *failure)
 {
     CoverLoader *cover = context;
     cover->work = NULL;
-    if (failure) return;
-    Picture picture;
-    memcpy(&picture, output->items, sizeof picture);
-    picture.rgba = memory_copy(output->items + sizeof picture, output->count - sizeof picture);
-    show(cover, picture);
+    if (!failure) show(cover, cover_work_picture(output));
 }
 
 static void take_local_picture(void *context, ByteList *output, Error *failure)
 {
     CoverLoader *cover = context;
     take_picture(cover, output, failure);
-    if (failure && cover->song->ref.id[0]) ask_server(cover);
+    cover->wants_server = failure && cover->link && cover->song->ref.id[0];
 }
 
-static void start_work(CoverLoader *cover, WorkOpts opts)
+void cover_loader_update(CoverLoader *cover)
 {
-    opts.request = cover->song->ref.recording;
-    opts.request_size = sizeof cover->song->ref.recording;
-    opts.context = cover;
-    cover->work = work_start(cover->hub, &opts);
+    const LoadingView *loading = &hub_view(cover->hub)->loading;
+    Pace pace = {(double)loading->done_bytes, (double)loading->total_bytes,
+                 .duration_s = loading->song.duration_s};
+    if (!cover->wants_server || (!loading->whole && pace_arrived_s(&pace) < MUSIC_FIRST_S)) return;
+    cover->wants_server = false;
+    ask_server(cover);
+}
+
+static void find_locally(CoverLoader *cover)
+{
+    const SongRef *song = &cover->song->ref;
+    char *path = song->id[0] ? NULL : player_store_path(cover->store, song->recording);
+    CoverRequest request = cover_request(song->recording, path, LARGEST_SIDE_PX);
+    cover->work = cover_work_find(cover->hub, &request, (WorkOpts){.audio = cover->song->bytes, .on_done = take_local_picture, .context = cover});
+    free(path);
 }
 
 static void take_reply(void *context, HttpReply *reply)
@@ -98,7 +79,8 @@ static void take_reply(void *context, HttpReply *reply)
     CoverLoader *cover = context;
     cover->call = NULL;
     if (!reply->ok) return;
-    start_work(cover, (WorkOpts){decode_and_keep, .data = reply->body, .on_done = take_picture});
+    CoverRequest request = cover_request(cover->song->ref.recording, NULL, LARGEST_SIDE_PX);
+    cover->work = cover_work_decode(cover->hub, &request, (WorkOpts){.data = reply->body, .on_done = take_picture, .context = cover});
     reply->body = (ByteList){0};
 }
 
@@ -106,6 +88,7 @@ static void clear(CoverLoader *cover)
 {
     work_cancel(&cover->work);
     http_cancel(&cover->call);
+    cover->wants_server = false;
     show(cover, (Picture){0});
 }
 
@@ -113,15 +96,13 @@ static void handle(void *context, const Event *event)
 {
     CoverLoader *cover = context;
     if (event->type == NEWS_LOAD_STARTED || event->type == REQUEST_CLOSE_SONG) clear(cover);
-    if (event->type == NEWS_SONG_READY && cover->song->ready)
-        start_work(cover,
-                   (WorkOpts){find_locally, .audio = cover->song->bytes, .on_done = take_local_picture});
+    if (event->type == NEWS_SONG_READY && cover->song->ready) find_locally(cover);
 }
 
-CoverLoader *cover_loader_new(Hub *hub, Http *http, const GameSettings *settings)
+CoverLoader *cover_loader_new(Hub *hub, ServerLink *link, PlayerStore *store, const GameSettings *settings)
 {
     CoverLoader *cover = NEW(CoverLoader);
-    *cover = (CoverLoader){.hub = hub, .http = http, .settings = settings, .song = &hub_view(hub)->song};
+    *cover = (CoverLoader){.hub = hub, .link = link, .store = store, .settings = settings, .song = &hub_view(hub)->song};
     hub_subscribe(hub, handle, cover);
     return cover;
 }

@@ -2,10 +2,13 @@
  * Writes view.song.cover. */
 #pragma once
 
-#include "client/platform/http.h"
+#include "client/net/server_link.h"
+#include "client/store/player_store.h"
 #include "common/settings/groups/game.h"
 
 typedef struct CoverLoader CoverLoader;
 
-CoverLoader *cover_loader_new(Hub *hub, Http *http, const GameSettings *settings);
+/* The link may be NULL. */
+CoverLoader *cover_loader_new(Hub *hub, ServerLink *link, PlayerStore *store, const GameSettings *settings);
 void cover_loader_free(CoverLoader *cover); /* accepts NULL */
+void cover_loader_update(CoverLoader *cover);
