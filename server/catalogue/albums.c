@@ -28,10 +28,10 @@ static void add_to_album(Listing *listing, uint32_t place, uint32_t artist, uint
     Song *song = &listing->songs.items[place];
     const Name *names = listing->names.all.items;
     Groups *albums = &listing->groups[GROUP_ALBUM];
-    /* Compilations often share a name, so theirs counts only within a folder. */
-    bool is_compilation = text_equal(names[artist].text, VARIOUS_ARTISTS);
+    /* What only its folder showed to be a compilation ends with that folder. */
+    bool is_guess = folder_key && text_equal(names[artist].text, VARIOUS_ARTISTS);
     uint64_t key =
-        key_of_pair(key_of_pair(names[song->album].key, names[artist].key), is_compilation ? folder_key : 0);
+        key_of_pair(key_of_pair(names[song->album].key, names[artist].key), is_guess ? folder_key : 0);
     Group *album = groups_add(albums, key, song->album);
     if (!album->songs.count) album->artist = artist;
     song->album_group = (uint32_t)(album - albums->all.items);
@@ -111,6 +111,8 @@ void listing_group_albums(Listing *listing)
     LIST_EACH(group, &namesakes.all) {
         uint64_t folder = album_folder_key(&songs[group->songs.items[0]]);
         uint32_t common = common_artist(listing, &group->songs, !key_map_get(&is_shared, folder));
+        LIST_EACH(place, &group->songs)
+            if (songs[*place].album_artist) folder = 0;
         LIST_EACH(place, &group->songs) {
             uint32_t artist = songs[*place].album_artist ? songs[*place].album_artist : common;
             if (artist == NOWHERE) artist = lead_artist(&listing->names, songs[*place].artist);

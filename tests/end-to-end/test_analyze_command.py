@@ -1,5 +1,7 @@
 """tactusd's command line, and `analyze` in particular."""
 
+import csv
+import io
 import json
 import os
 import pty
@@ -11,6 +13,7 @@ import jsonschema
 import pytest
 from support.daemon import wait_until
 from support.drums import steady_beats, write_drums
+from support.songs import tagged_wav
 
 
 @pytest.fixture
@@ -128,3 +131,19 @@ def test_a_secret_setting_leaves_the_process_list(programs):
     with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         listed = Path(f"/proc/{process.pid}/cmdline")
         wait_until(lambda: b"Password=*******\0--set=flux.gap=123" in listed.read_bytes(), "the blot")
+
+
+def test_a_folder_makes_one_table_and_a_bad_file_costs_only_its_row(tactusd, album, tmp_path):
+    (tmp_path / "album/bad.mp3").write_text("not a song")
+    (tmp_path / "album/z.wav").write_bytes(tagged_wav('=HYPERLINK("x")', "Bö, \"B\"", "007"))
+    ran = tactusd("analyze", album, "--format", "csv", "--detector", "grid")
+    assert (ran.returncode, b"bad.mp3" in ran.stderr) == (1, True)
+    assert ran.stdout.startswith("\ufefffile,title,artist,album,duration,tempo,key,camelot,loudness,".encode())
+    *drums, tagged = csv.DictReader(io.StringIO(ran.stdout.decode("utf-8-sig"), newline=""))
+    assert [(row["file"], round(float(row["tempo"]))) for row in drums] == [
+        ("album/one.flac", 100),
+        ("album/one.wav", 120),
+        ("album/two \ufffd\n.WAV", 120),
+    ]
+    assert all(-40 < float(row["loudness"]) < 0 for row in drums)
+    assert (tagged["title"], tagged["artist"], tagged["album"]) == ('\'=HYPERLINK("x")', 'Bö, "B"', "'007")

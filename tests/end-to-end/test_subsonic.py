@@ -4,7 +4,8 @@ import socket
 import subprocess
 
 import pytest
-from support.daemon import titles, wait_until
+import requests
+from support.daemon import assert_problem, titles, wait_until
 from support.songs import encode, tagged_wav
 
 AUDIO = tagged_wav()
@@ -57,6 +58,35 @@ def supysonic(tmp_path):
                 yield service
             finally:
                 server.kill()
+
+
+def test_a_real_supysonics_albums_and_playlists(start_daemon, supysonic):
+    folder = supysonic.song.parent
+    tags = ["title=Kelp", "artist=Ada Lindqvist", "album=Tides", "track=2"]
+    encode(tagged_wav(seconds=1), folder / "kelp.flac", *(word for tag in tags for word in ("-metadata", tag)))
+    subprocess.run(["ffmpeg", "-v", "error", "-f", "lavfi", "-i", "color=red", "-frames", "1", folder / "cover.jpg"], check=True)
+    supysonic.run("folder scan --foreground --force music")
+    login = {"sources": "subsonic", "subsonic.url": supysonic.url, "subsonic.user": "alice", "detector": "grid"}
+    daemon = start_daemon({**login, "subsonic.password": "testpw", "source.remember": 1})
+
+    [album] = daemon.get_json("/v1/albums", wait=100, artist="ada lindqvist")["albums"]
+    assert (album["name"], album["artist"], album["tracks"], album["source"]) == ("Tides", "Ada Lindqvist", 2, "subsonic")
+    assert daemon.get(album["cover"], params={"size": 64}).headers["Content-Type"] == "image/jpeg"
+    songs = daemon.get_json("/v1/tracks", album_id=album["id"])
+    assert titles(songs) == ["Night Drive", "Kelp"]
+    drive, kelp = (track["id"] for track in songs["tracks"])
+
+    entries = [song.removeprefix("subsonic-") for song in (kelp, drive, kelp)]
+    fields = {"u": "alice", "p": "testpw", "c": "test", "v": "1.12.0", "name": "Trip", "songId": entries}
+    requests.get(f"{supysonic.url}/rest/createPlaylist.view", params=fields, timeout=100)
+    [trip] = wait_until(lambda: daemon.get_json("/v1/playlists")["playlists"], "the new playlist")
+    assert titles(daemon.get_json("/v1/tracks", playlist=trip["id"])) == ["Kelp", "Night Drive", "Kelp"]
+    daemon.timeline(drive)
+    assert titles(daemon.get_json("/v1/tracks", playlist=trip["id"], analyzed="true")) == ["Night Drive"]
+    assert_problem(daemon.get("/v1/tracks", params={"album_id": trip["id"]}), 404, "not-found")
+
+    refused = start_daemon({**login, "subsonic.password": "wrong"}).get_json("/v1/albums", wait=100)
+    assert (refused["albums"], [error["source"] for error in refused["errors"]]) == ([], ["subsonic"])
 
 
 def test_a_real_supysonic(start_daemon, supysonic):

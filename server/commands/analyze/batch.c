@@ -12,6 +12,7 @@
 #include "common/base/text.h"
 #include "common/pipeline/analyze.h"
 #include "common/pipeline/presets.h"
+#include "server/commands/analyze/csv.h"
 #include "server/commands/analyze/progress_bar.h"
 
 typedef struct Batch Batch;
@@ -58,7 +59,13 @@ static void write_result(BatchItem *item, const AudioInput *audio, const Timelin
         .artist = tags.artist,
         .audio_file = text_equal(item->input->path, "-") ? NULL : basename(item->input->path),
     };
-    item->result = timeline_write(timeline, format, &names, &item->result_size);
+    if (format != &csv_format) {
+        item->result = timeline_write(timeline, format, &names, &item->result_size);
+        return;
+    }
+    FILE *row = memory_require(open_memstream(&item->result, &item->result_size));
+    csv_write_row(row, item->input->path, names.title, &tags, timeline);
+    fclose(row);
 }
 
 static bool analyse(BatchItem *item, Error *err)
@@ -110,7 +117,7 @@ static void print_result(const Batch *batch, const BatchItem *item)
         json_write_text(&json, "file", item->input->path);
         putchar(',');
         skipped = 1;
-    } else if (batch->inputs->several) {
+    } else if (batch->inputs->several && batch->opts->format != &csv_format) {
         fputs("# ", stdout);
         json_write_text(&(JsonWriter){.out = stdout}, NULL, item->input->path);
         putchar('\n');
@@ -174,6 +181,7 @@ bool batch_run(const Inputs *inputs, const BatchOpts *opts)
     /* With a song on every core, further threads would only take turns. */
     if (count >= 2 * cores && batch.settings.threads == 0) batch.settings.threads = 1;
 
+    if (opts->format == &csv_format) fputs(csv_heading, stdout);
     pthread_t *threads = NEW_ARRAY(pthread_t, workers);
     size_t running = 0;
     while (running + 1 < workers && pthread_create(&threads[running], NULL, work, &batch) == 0) running++;
