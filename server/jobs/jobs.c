@@ -3,6 +3,7 @@
 
 #include "common/base/clock.h"
 #include "common/base/text.h"
+#include "server/folder/share.h"
 
 /* Batch work can fill the queue, and must not shut a player out. */
 enum { PLAYER_QUEUE_PLACES = 16 };
@@ -219,15 +220,12 @@ static AnalysisJob *join_job(Jobs *jobs, const char *id, const Variant *variant)
     return NULL;
 }
 
-/* With a NULL requester, everyone's. */
-static int running_jobs(const Jobs *jobs, const Requester *requester)
+static ShareTally running_jobs(const Jobs *jobs, int64_t token_id)
 {
-    int count = 0;
-    LIST_EACH(job, &jobs->analyses)
-        count += !(*job)->ended_us && (!requester || (*job)->requester.token_id == requester->token_id);
-    LIST_EACH(encoding, &jobs->encodings)
-        count += !requester || (*encoding)->requester.token_id == requester->token_id;
-    return count;
+    ShareTally tally = {.token_id = token_id};
+    LIST_EACH(job, &jobs->analyses) share_count(&tally, (*job)->requester.token_id, !(*job)->ended_us);
+    LIST_EACH(encoding, &jobs->encodings) share_count(&tally, (*encoding)->requester.token_id, 1);
+    return tally;
 }
 
 /* A token may hold as many places as it leaves free: half of them when it is alone, and half of the rest when
@@ -238,13 +236,13 @@ bool jobs_check_queue(const Jobs *jobs, const Requester *requester, bool is_uplo
     if (jobs->is_stopping) return error_set(err, stopping.code, "%s", stopping.msg);
     int places =
         jobs->settings->queue_length + (requester->priority == PRIORITY_PLAYER ? PLAYER_QUEUE_PLACES : 0);
-    int free_places = places - running_jobs(jobs, NULL), held = running_jobs(jobs, requester);
-    if (free_places <= 0)
+    ShareTally tally = running_jobs(jobs, requester->token_id);
+    if (tally.all >= places)
         return error_set(err, ERROR_BUSY, "the queue is full: %d songs are waiting (limit.queue)",
                          jobs->settings->queue_length);
-    return held < free_places || (requester->is_owner && !is_upload) ||
+    return share_has_room(&tally, places, 1) || (requester->is_owner && !is_upload) ||
            error_set(err, ERROR_BUSY, "this token has its share of the queue, with %d songs (limit.queue)",
-                     held);
+                     (int)tally.own);
 }
 
 static AnalysisJob *start_job(Jobs *jobs, const char *id, const Variant *variant, TrackAudio *upload,
@@ -354,7 +352,7 @@ JobCounts jobs_counts(Jobs *jobs)
     counts.waiting_jobs =
         (int64_t)(gate_line_length(&jobs->downloading) + gate_line_length(&jobs->analyzing));
     pthread_mutex_lock(&jobs->lock);
-    counts.jobs = running_jobs(jobs, NULL);
+    counts.jobs = running_jobs(jobs, 0).all;
     pthread_mutex_unlock(&jobs->lock);
     return counts;
 }
