@@ -45,7 +45,9 @@ Sim *practice_choose(Practice *practice, Passage passage)
     practice->level.rules.no_fail = true;
     if (dropped) practice->level.objects.items += dropped;
     practice->level.objects.count = end - dropped;
-    return sim_new(&practice->level);
+    Sim *sim = sim_new(&practice->level);
+    sim_origin(sim)->practice = true;
+    return sim;
 }
 
 void practice_start_lap(Practice *practice, Sim *sim, int speed_percent)

@@ -27,7 +27,7 @@ struct Decoder {
     Pieces *pieces;
     AVVorbisParseContext *vorbis;
     Hash *recording; /* of the packets so far; NULL for playback */
-    AVPacket *packet;
+    AVPacket *packet, *previous;
     int64_t packet_frames; /* its stated length, or 0 */
     AVFrame *frame;
     Converter converter;
@@ -38,6 +38,8 @@ struct Decoder {
     bool draining;
     int64_t packets_decoded;
     int64_t missing_frames;  /* the last packet's stated length, less the frames decoded from it */
+    bool is_chained;         /* another Vorbis stream followed, with code books that a jump would miss */
+    bool stated_length;      /* the last packet did */
     bool lengths_unreliable; /* some packet did not decode to the length it stated */
     const SeekIndex *index;  /* or NULL */
     SeekIndex *new_index;    /* that is being made, or NULL */
@@ -63,7 +65,7 @@ static int64_t stated_frames(Decoder *self)
     if (self->codec->codec_id == AV_CODEC_ID_VORBIS) {
         /* The Ogg reader's durations are wrong where a short block follows a long one. */
         frames = self->vorbis ? av_vorbis_parse_frame(self->vorbis, packet->data, packet->size) : -1;
-        if (frames < 0) self->lengths_unreliable = true; /* another stream is chained on */
+        if (frames < 0) self->lengths_unreliable = self->is_chained = true;
     }
     return av_packet_get_side_data(packet, AV_PKT_DATA_SKIP_SAMPLES, NULL) ? 0 : MAX(frames, 0);
 }
@@ -73,21 +75,21 @@ static uint32_t checksum_of(const AVPacket *packet)
     return (uint32_t)av_adler32_update(1, packet->data, (size_t)packet->size);
 }
 
-static void mark_packet(Decoder *self, int64_t last_offset)
+static void mark_packet(Decoder *self)
 {
     const AVPacket *packet = self->packet;
     SeekIndex *index = self->new_index;
     int64_t frame = self->position + self->gap_frames;
-    if (packet->size > 0 && packet->pos > last_offset &&
+    if (packet->size > 0 && packet->pos > self->previous->pos &&
         frame >= (index->count ? LIST_LAST(index).frame : 0) + MARK_SPACING_FRAMES)
         LIST_PUSH(index, (SeekMark){frame, packet->pos, packet->pts, checksum_of(packet)});
 }
 
 static bool read_packet(Decoder *self, Error *err)
 {
-    int64_t last_offset = self->packet->pos;
+    FFSWAP(AVPacket *, self->packet, self->previous);
     if (!demuxer_read(&self->demuxer, self->packet, err)) return false;
-    if (self->new_index) mark_packet(self, last_offset);
+    if (self->new_index) mark_packet(self);
     self->packet_frames = stated_frames(self);
     if (self->recording) recording_add_packet(self->recording, &self->demuxer, self->packet);
     return true;
@@ -101,8 +103,9 @@ static void send_packet(Decoder *self)
         pieces_send(self->pieces, self->packet);
         return;
     }
-    if (self->packets_decoded++ > LEAD_IN_PACKETS && self->missing_frames != 0)
+    if (self->packets_decoded++ > LEAD_IN_PACKETS && self->missing_frames != 0 && self->stated_length)
         self->lengths_unreliable = true;
+    self->stated_length = self->packet_frames != 0; /* not at the joins of a mix, which are trimmed */
     self->missing_frames = self->packet_frames;
     if (avcodec_send_packet(self->codec, self->draining ? NULL : self->packet) < 0) {
         self->gap_frames += self->missing_frames;
@@ -163,6 +166,7 @@ static void close_stream(Decoder *self)
     converter_release(&self->converter);
     av_frame_free(&self->frame);
     av_packet_free(&self->packet);
+    av_packet_free(&self->previous);
     avcodec_free_context(&self->codec);
     pieces_free(self->pieces);
     hash_free(self->recording);
@@ -186,6 +190,7 @@ static bool open_codec(Decoder *self, Error *err)
 static bool open_stream(Decoder *self, Error *err)
 {
     self->packet = memory_require(av_packet_alloc());
+    self->previous = memory_require(av_packet_alloc());
     self->frame = memory_require(av_frame_alloc());
     self->recording = self->threads > 0 ? hash_new() : NULL;
     if (!demuxer_open(&self->input, DEMUX_FOR_DECODING, &self->demuxer, err) || !open_codec(self, err) ||
@@ -270,24 +275,26 @@ static bool can_skip_packets(const Decoder *self)
            !self->lengths_unreliable && self->packets_decoded >= PACKETS_TO_TRUST;
 }
 
-static void decode_and_drop(Decoder *self)
+static void decode_and_drop(Decoder *self, const AVPacket *packet)
 {
-    if (avcodec_send_packet(self->codec, self->packet) == 0)
+    if (avcodec_send_packet(self->codec, packet) == 0)
         while (avcodec_receive_frame(self->codec, self->frame) == 0) continue;
 }
 
-/* Counts packets by their stated lengths until just past `frame`, or until one states none. */
+/* Counts packets by their stated lengths until just past `frame`, or until one states none. The last that is
+ * skipped is decoded too, because the length of a Vorbis packet depends on the one before. */
 static bool skip_packets(Decoder *self, int64_t frame, Error *err)
 {
-    while (self->position < frame) {
+    for (bool has_skipped = false; self->position < frame; has_skipped = true) {
         if (!read_packet(self, err)) return false;
         if (self->packet_frames == 0) {
+            if (has_skipped) decode_and_drop(self, self->previous);
             send_packet(self);
             return true;
         }
         self->position += self->packet_frames;
     }
-    decode_and_drop(self); /* the length of a Vorbis packet depends on the one before */
+    decode_and_drop(self, self->packet);
     return true;
 }
 
@@ -320,7 +327,7 @@ static bool jump_to(Decoder *self, const SeekMark *mark)
     avcodec_flush_buffers(self->codec);
     int settling = 0;
     for (; read_packet(self, NULL) && self->packet->size > 0 && self->packet->pos < mark->offset; settling++)
-        if (self->packet->pos >= before->offset || self->packet->pos < 0) decode_and_drop(self);
+        if (self->packet->pos >= before->offset || self->packet->pos < 0) decode_and_drop(self, self->packet);
     if (settling == 0 || self->packet->pos != mark->offset || checksum_of(self->packet) != mark->checksum)
         return false;
     self->position = mark->frame;
@@ -352,6 +359,7 @@ bool decoder_make_index(const AudioInput *input, SeekIndex *index, Error *err)
     if (!decoder) return false;
     decoder->new_index = index;
     bool ok = decoder_seek(decoder, INT64_MAX, err);
+    if (decoder->is_chained) index->count = 0;
     decoder_free(decoder);
     return ok;
 }

@@ -50,7 +50,8 @@ int64_t decoder_read_stereo(Decoder *decoder, float *out, int64_t frames, Error 
  * Without an index, it walks the packets between without decoding them: 2 to 20 ms for each minute passed. */
 bool decoder_seek(Decoder *decoder, int64_t frame, Error *err);
 
-/* Walks a whole input once, and appends to *index: 80 kB for each hour at 44.1 kHz. */
+/* Walks a whole input once, and fills an empty *index: 80 kB an hour at 44.1 kHz. Chained Vorbis gets none.
+ */
 bool decoder_make_index(const AudioInput *input, SeekIndex *index, Error *err);
 /* Borrows the index of its input, which may be filled later. Seeks then jump, if the input is whole. After a
  * jump, an MP3 keeps its encoder's padding at the end. */

@@ -85,7 +85,7 @@ static int frames_out(const float *wanted, const float *found)
         double error = 0;
         for (ptrdiff_t i = REACH; i < COMPARED_FRAMES - REACH; i++)
             error += fabsf(wanted[2 * i] - found[2 * (i + shift)]);
-        if (error < least) least = error, best = shift;
+        if (error < least || (error == least && shift == 0)) least = error, best = shift;
     }
     return best;
 }

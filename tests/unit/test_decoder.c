@@ -380,6 +380,23 @@ static void joined_files_download_as_they_play(void **state)
     LIST_RELEASE(&played.left);
 }
 
+static void a_seek_keeps_count_across_a_join(void **state)
+{
+    (void)state;
+    synth_ffmpeg("-t 4.3 -i a.ogg -c:a libvorbis -q:a 7 short.ogg -t 4.3 -c:a libopus -compression_level 0 "
+                 "short.webm");
+    synth_ffmpeg("-f data -i concat:short.ogg|a.ogg -map 0 -c copy -f data chained.ogg");
+    synth_ffmpeg("-stream_loop 3 -i short.webm -c copy joined.webm");
+    const char *const paths[] = {"chained.ogg", "joined.webm"};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        Decoded whole = decode(open_file(paths[i]), PLAYBACK);
+        SeekIndex index = index_of(paths[i]);
+        check_seeks(open_file(paths[i]), &index, &whole, 2e-3F, paths[i]);
+        LIST_RELEASE(&index);
+        LIST_RELEASE(&whole.left);
+    }
+}
+
 static void every_channel_is_heard_and_damage_is_not(void **state)
 {
     (void)state;
@@ -494,6 +511,7 @@ int main(void)
         cmocka_unit_test(what_follows_damage_keeps_its_place),
         cmocka_unit_test(a_change_of_format_midway_keeps_time),
         cmocka_unit_test(joined_files_download_as_they_play),
+        cmocka_unit_test(a_seek_keeps_count_across_a_join),
         cmocka_unit_test(every_channel_is_heard_and_damage_is_not),
         cmocka_unit_test(rarer_formats_play_and_count_as_songs),
         cmocka_unit_test(what_is_not_audio_is_named)};
