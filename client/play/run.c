@@ -134,6 +134,11 @@ static void refuse(Run *run, const Error *why)
     HUB_POST(run->parts.hub, NEWS_NOTICE, .error = *why);
 }
 
+static void renew_ghost(Run *run)
+{
+    run->view->ghost = run_setup_renew_ghost(&run->request, run->game->friends.rival.replay, &run->setup);
+}
+
 static bool set_up(Run *run)
 {
     RunSetup setup;
@@ -147,7 +152,7 @@ static bool set_up(Run *run)
     run->setup = setup;
     run->view->level = &run->setup.level;
     run->view->sim = setup.sim;
-    run->view->ghost = setup.ghost;
+    renew_ghost(run);
     return true;
 }
 
@@ -473,6 +478,9 @@ static void handle(void *context, const Event *event)
     case REQUEST_SEEK: seek(run, event->amount, event->on); break;
     case REQUEST_SPEED: change_speed(run, event->amount); break;
     case NEWS_LEVEL_CHANGED: run_setup_follow_nudge(&run->setup, &run->game->song); break;
+    case NEWS_RIVAL:
+        if (run->view->phase != PHASE_OVER) renew_ghost(run);
+        break;
     case NEWS_SETTING_CHANGED: reshape_sandbox(run, event->setting.key); break;
     case NEWS_FOCUS:
         if (!event->on && is_attended && run->parts.settings->game.pause_unfocused)

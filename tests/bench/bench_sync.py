@@ -94,35 +94,43 @@ def drum_times(path: Path) -> Times:
     return times[packets] + (starts - first_samples[packets]) / RATE_HZ
 
 
-def report(blinks: Times, drums: Times) -> None:
+def report(blinks: Times, drums: Times, speed: int) -> None:
     errors_ms = 1000 * np.array([blink - drums[np.abs(drums - blink).argmin()] for blink in blinks[1:-1]])
     minutes = (blinks[1:-1] - blinks[1]) / 60
     (slope, _), covariance = np.polyfit(minutes, errors_ms, 1, cov=True)
-    print(f"Picture against sound, {len(errors_ms)} beats over {60 * minutes[-1]:.0f} s (late is positive)")
+    length = f"{len(errors_ms)} beats over {60 * minutes[-1]:.0f} s"
+    print(f"Picture against sound at {speed}% speed, {length} (late is positive)")
     print(f"mean difference      {errors_ms.mean():+6.1f} ms   target: within 5 ms")
     print(f"mean distance        {np.abs(errors_ms).mean():6.1f} ms   frames are 16.7 ms apart")
     print(f"drift a minute       {slope:+6.2f} ms   ± {2 * covariance[0, 0] ** 0.5:.2f}; target: none")
 
 
-def measure(game: Path, seconds: int, folder: Path, env: dict[str, str]) -> None:
-    song = write_drums(folder / "song.flac", steady_beats(TEMPO, seconds + 30))
+def measure(game: Path, seconds: int, speed: int, folder: Path, env: dict[str, str]) -> None:
+    song = write_drums(folder / "song.flac", steady_beats(TEMPO, 2 * seconds + 30))
     settings = ["video.sync_marker=true", "video.quality=low", "video.width=320", "video.height=200"]
     settings += ["audio.hit_volume=0", "audio.menu_volume=0", f"game.frame_log={folder / 'frames'}"]
     options = [word for setting in settings for word in ("--set", setting)]
+    pad = folder / "gamepad"
+    os.mkfifo(pad)
+    env = env | {"TACTUS_TEST_GAMEPAD": str(pad)}
     with subprocess.Popen([game, song, "--autoplay", *options], env=env) as playing:
         try:
             wait_until(
                 lambda: any(frame.song_ms > 1000 for frame in read_frames(folder / "frames")), "the song"
             )
+            button = "Up" if speed > 100 else "Down"
+            pad.write_text("plug\n" + f"down Pad {button}\nup Pad {button}\n" * (abs(speed - 100) // 25))
+            wait_until(lambda: read_frames(folder / "frames")[-1].song_ms > 3000, "the new speed")
             record(seconds, folder / "both.nut", env)
         finally:
             playing.terminate()
-    report(blink_times(folder / "both.nut"), drum_times(folder / "both.nut"))
+    report(blink_times(folder / "both.nut"), drum_times(folder / "both.nut"), speed)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=int, default=30, help="how long to record; 600 shows drift")
+    parser.add_argument("--speed", type=int, default=100, choices=range(50, 201, 25), help="in percent")
     parser.add_argument("--programs", type=Path, default=Path("build"))
     parser.add_argument("--songs", help="not used: the song is made here")
     arguments = parser.parse_args()
@@ -138,7 +146,7 @@ def main() -> None:
             "TACTUS_SOURCES": "library,upload",
         }
         try:
-            measure(arguments.programs / "tactus", arguments.seconds, Path(folder), env)
+            measure(arguments.programs / "tactus", arguments.seconds, arguments.speed, Path(folder), env)
         finally:
             sound.stop()
             xvfb.terminate()

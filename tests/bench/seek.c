@@ -6,6 +6,7 @@
 #include <GLFW/glfw3.h>
 #include <math.h>
 #include <stdio.h>
+#include <time.h>
 
 #include "client/play/run.h"
 #include "client/render/renderer.h"
@@ -24,6 +25,7 @@ typedef struct {
     Audio *audio;
     Run *run;
     Renderer *renderer;
+    clock_t most_cpu; /* that a seek took on all threads, before its frame */
 } Bench;
 
 static double ms_since(int64_t start_us)
@@ -51,9 +53,12 @@ static void draw(Bench *bench)
 static double time_seek_ms(Bench *bench, int song_ms)
 {
     int64_t start_us = clock_now_us();
+    clock_t start_cpu = clock();
     HUB_POST(bench->hub, REQUEST_SEEK, .amount = song_ms);
     do update(bench);
     while (!bench->view->music_zero_us && bench->view->run.phase == PHASE_PLAYING);
+    clock_t spent_cpu = clock() - start_cpu;
+    bench->most_cpu = MAX(bench->most_cpu, spent_cpu);
     draw(bench);
     bool is_there =
         bench->view->run.phase == PHASE_PLAYING && fabs(bench->view->run.song_ms - song_ms) < 1000;
@@ -108,6 +113,7 @@ static void measure(Bench *bench, const char *path)
     do update(bench);
     while (bench->view->run.song_ms < -400);
     draw(bench);
+    bench->most_cpu = 0;
     for (uint32_t i = 0; i < SEEKS; i++)
         seeks_ms[i] =
             time_seek_ms(bench, i ? (int)(scramble(3, i) % (uint32_t)(song->level->duration_ms - 5000))
@@ -118,8 +124,9 @@ static void measure(Bench *bench, const char *path)
     double walk_ms = read_at(song->bytes, NULL, middle_s, walked);
     read_at(song->bytes, audio_seek_index(bench->audio), middle_s, jumped);
     printf("{\"index_ms\": %.0f, \"median_ms\": %.1f, \"worst_ms\": %.1f, \"walk_ms\": %.0f, \"frames_out\": "
-           "%d}\n",
-           index_ms, seeks_ms[SEEKS / 2], seeks_ms[SEEKS - 1], walk_ms, frames_out(walked, jumped));
+           "%d, \"cpu_ms\": %.1f}\n",
+           index_ms, seeks_ms[SEEKS / 2], seeks_ms[SEEKS - 1], walk_ms, frames_out(walked, jumped),
+           1000.0 * (double)bench->most_cpu / CLOCKS_PER_SEC);
     fflush(stdout);
     song_bytes_drop(song->bytes);
 }
