@@ -81,7 +81,7 @@ def test_a_finger_scrolls_a_list_and_opens_nothing(game, start_daemon, tmp_path)
         write_drums(tmp_path / f"music/{number}.wav", steady_beats(100 + number, 2), title=f"Song {number}")
     game.resize(195, 400, touch=True)
     daemon = start_daemon(libraries=[tmp_path / "music"])
-    game.open(with_settings(daemon.address.replace("/#", "/play/#"), SETTINGS, search="song"))
+    game.open(with_settings(daemon.address.replace("/#", "/play/#"), SETTINGS))
 
     def songs_in_view():
         return {each.name for each in game.widgets or [] if each.seen and each.name.startswith("Song ")}
