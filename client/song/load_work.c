@@ -4,12 +4,12 @@
 
 #include "client/audio/playhead.h"
 #include "client/platform/storage.h"
+#include "client/platform/work_analysis.h"
 #include "common/audio/decoder.h"
 #include "common/audio/recording.h"
 #include "common/audio/tags.h"
 #include "common/base/opus_copy.h"
 #include "common/base/text.h"
-#include "common/pipeline/analyze.h"
 #include "common/pipeline/identity.h"
 #include "common/pipeline/presets.h"
 
@@ -110,28 +110,31 @@ static bool read_kept_timeline(const char *recording, const AnalysisSettings *se
     return ok;
 }
 
-static void note_progress(void *context, AnalysisProgress progress)
+static void pack_analysed(const void *note, const Timeline *timeline, ByteList *output)
 {
-    work_set_progress(context, progress.read_bytes);
+    pack(&(PackedTimeline){*(const SongRef *)note, .is_new = true, .timeline = *timeline}, output);
 }
 
-static bool make_local_timeline(const WorkInput *work, PackedTimeline *result, Error *err)
+static bool pack_and_release(PackedTimeline *result, ByteList *output)
+{
+    pack(result, output);
+    timeline_release(&result->timeline);
+    return true;
+}
+
+static bool make_local_timeline(const WorkInput *work, ByteList *output, Error *err)
 {
     const TimelineRequest *request = work->request;
-    SongRef *song = &result->song;
+    PackedTimeline result = {.song = request->song};
+    SongRef *song = &result.song;
     if (request->is_own_file && !read_names(work, song, err)) return false;
     if (request->wants_file_hash && !hash_file(work->audio, work->cancel, song->file_hash, err)) return false;
     if (!song->identified && !request->is_opus && !identify(work, song, err)) return false;
     AnalysisSettings settings = presets_resolve(&request->settings.table);
-    result->is_new = !read_kept_timeline(song->recording, &settings, &result->timeline);
-    if (!result->is_new) return true;
+    if (read_kept_timeline(song->recording, &settings, &result.timeline))
+        return pack_and_release(&result, output);
     if (request->is_opus) return error_set(err, ERROR_NOT_FOUND, "the song's timeline is not kept");
-    AudioInput input = song_bytes_input(work->audio, work->cancel);
-    AnalysisOpts opts = {
-        .settings = &settings, .cancel = work->cancel, .on_progress = note_progress, .context = (void *)work};
-    bool ok = analysis_run(&input, &opts, &result->timeline, err);
-    audio_input_close(&input);
-    return ok;
+    return work_analyse(work, &(WorkAnalysis){settings, pack_analysed, song, sizeof *song}, output, err);
 }
 
 static bool make_timeline(const WorkInput *work, ByteList *output, Error *err)
@@ -139,15 +142,11 @@ static bool make_timeline(const WorkInput *work, ByteList *output, Error *err)
     const TimelineRequest *request = work->request;
     PackedTimeline result = {.song = request->song, .is_new = true};
     if (!request->is_own_file) storage_mark_used(KEPT_AUDIO, request->song.file_hash);
-    if (!work->data.items) {
-        if (!make_local_timeline(work, &result, err)) return false;
-    } else if (!timeline_from_json((const char *)work->data.items, work->data.count, &result.timeline, err)) {
-        error_prefix(err, "reading the server's timeline");
-        return false;
-    }
-    pack(&result, output);
-    timeline_release(&result.timeline);
-    return true;
+    if (!work->data.items) return make_local_timeline(work, output, err);
+    if (timeline_from_json((const char *)work->data.items, work->data.count, &result.timeline, err))
+        return pack_and_release(&result, output);
+    error_prefix(err, "reading the server's timeline");
+    return false;
 }
 
 Work *load_work_timeline(Hub *hub, const TimelineRequest *request, WorkOpts opts)

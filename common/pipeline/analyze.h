@@ -1,7 +1,7 @@
 /* analyze.h: encoded audio in, a whole timeline out. */
 #pragma once
 
-#include "common/audio/input.h"
+#include "common/audio/decoder.h"
 #include "common/base/cancel.h"
 #include "common/settings/groups/analysis.h"
 #include "common/timeline/timeline.h"
@@ -26,3 +26,11 @@ typedef struct {
  * a beat is a success with no beats. Fails as decoder_new does, or with ERROR_CANCELLED, or with
  * ERROR_TOO_LARGE past analysis.max_duration. */
 bool analysis_run(const AudioInput *input, const AnalysisOpts *opts, Timeline *out, Error *err);
+
+/* The same in steps, for a caller that does the decoding. Of the options, only `settings`, which must outlive
+ * it, and `want_detail` are used. On failure, analysis_new returns NULL. */
+typedef struct Analysis Analysis;
+Analysis *analysis_new(const AnalysisOpts *opts, AudioFormat format, Error *err);
+bool analysis_push(Analysis *analysis, const AudioBlock *block, Error *err);
+bool analysis_finish(Analysis *analysis, Timeline *out, Error *err);
+void analysis_free(Analysis *analysis); /* accepts NULL */

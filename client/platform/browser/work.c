@@ -3,6 +3,7 @@
 
 #include "client/platform/browser/page.h"
 #include "client/platform/browser/song_handle.h"
+#include "client/platform/browser/worker.h"
 
 typedef bool (*WorkFunction)(const WorkInput *input, ByteList *output, Error *err);
 
@@ -112,6 +113,19 @@ void work_set_progress(const WorkInput *input, int64_t progress)
         worker_report_progress((double)progress);
 }
 
+static bool is_end_deferred;
+
+void worker_defer_end(void)
+{
+    is_end_deferred = true;
+}
+
+void worker_end(const Error *error, const ByteList *output)
+{
+    is_end_deferred = false;
+    worker_report_result(error->code, error->msg, output->items, output->count);
+}
+
 /* In a worker. Takes over the request, the data and the song. */
 CALLED_BY_PAGE void work_run(WorkFunction run, void *request, void *data, size_t data_size, int song,
                              bool whole)
@@ -121,7 +135,7 @@ CALLED_BY_PAGE void work_run(WorkFunction run, void *request, void *data, size_t
     ByteList output = {0};
     Error error;
     carry_out(run, &input, &output, &error);
-    worker_report_result(error.code, error.msg, output.items, output.count);
+    if (!is_end_deferred) worker_end(&error, &output);
     song_bytes_drop(input.audio);
     free(output.items);
     free(data);

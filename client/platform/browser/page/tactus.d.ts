@@ -18,6 +18,10 @@ export interface Program {
   _malloc(size: number): Pointer;
   _free(block: Pointer): void;
 
+  _analysis_take(batch: Pointer, size: number): boolean;
+  _decoding_open(song: number): void;
+  _decoding_send_next(): void;
+
   _http_answered(call: Pointer, status: number, fileHash: Pointer, recording: Pointer): void;
   _http_received(call: Pointer, bytes: Pointer, size: number): void;
   _http_finished(call: Pointer, whole: boolean): void;

@@ -19,6 +19,7 @@ function startWorker() {
 /** So that the first song does not wait for one. */
 export function worker_prepare() {
   idle.push(startWorker());
+  idle[idle.length - 1].postMessage({ prepare: true });
 }
 
 /** @type {(work: number, run: number, request: number, requestSize: number, data: number, dataSize: number,

@@ -1,4 +1,5 @@
 // Runs the game's slow work, such as the analysis, off the page's thread. See work.js.
+import * as decoding from "./decoding.js";
 import { bytesAt, game, give, loadGame, textAt } from "./game.js";
 import * as kept from "./kept.js";
 import * as songs from "./songs.js";
@@ -12,6 +13,7 @@ let reportedMs = 0;
 let loaded;
 
 const page = {
+  ...decoding,
   ...kept,
   ...songs,
   /** @param {number} progress */
@@ -33,9 +35,11 @@ for (const name of Object.keys(kept.changes))
 
 onunhandledrejection = (event) => reportError(event.reason);
 
-onmessage = async ({ data: { compiled, job } }) => {
+onmessage = async ({ data }) => {
+  const { compiled, prepare, job } = data;
   await (loaded ??= loadGame(compiled, page));
-  if (!job) return;
+  if (prepare) decoding.prepareDecoder();
+  if (!job) return decoding.decode(data);
   kept.copies.clear();
   for (const [key, blob] of job.copies) kept.copies.set(key, blob);
   const song = job.song && songs.handleFor(songs.newSong(job.song));
