@@ -40,7 +40,7 @@ static void add_items(Friends *friends, NewsView *news, const json_t *scores, bo
 
 static void announce(Friends *friends, const NewsItem *item)
 {
-    char *text = text_format("%s took your record on %s.", item->score.player, item->song.title);
+    char *text = text_format("Your record on %s was taken by %s.", item->song.title, item->score.player);
     HUB_POST(friends->opts.hub, NEWS_FRIENDS, .text = text);
     free(text);
 }

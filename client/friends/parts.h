@@ -31,7 +31,7 @@ struct Friends {
     } player;
     struct {
         char id[SONG_TEXT_SIZE]; /* the loaded song's on the server; empty if it is not known to be there */
-        bool is_from_server;
+        SongRef asked;           /* as the loader was given it */
         Work *reading;
         Inquiry uploading;
     } track;

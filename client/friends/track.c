@@ -46,10 +46,12 @@ void track_forget(Friends *friends)
 /* A kept copy may have come from another server, or from the player's folders. */
 static void take_song(Friends *friends)
 {
-    const SongRef *song = &friends->game->song.ref;
-    if (friends->player.server[0] && song->id[0] && !song->is_own &&
-        (friends->track.is_from_server || source_is_outside(song->source)))
-        note(friends, song->id);
+    const SongRef *song = &friends->game->song.ref, *asked = &friends->track.asked;
+    bool is_from_server =
+        !asked->is_own && (asked->listed || !asked->kept || source_is_outside(asked->source));
+    /* The loader plays the player's own file instead, if that is the same recording. */
+    bool is_that_song = text_equal(asked->id, song->id) || text_equal(asked->recording, song->recording);
+    if (friends->player.server[0] && asked->id[0] && is_from_server && is_that_song) note(friends, asked->id);
     look_up(friends);
 }
 
@@ -109,8 +111,8 @@ static void upload(void *context, ByteList *output, Error *failure)
 static void share(Friends *friends)
 {
     if (friends->view->board.state != BOARD_OWN_SONG) return;
-    if (!friends->game->loading.whole) {
-        fail_sharing(friends, &(Error){ERROR_BUSY, "it is still being loaded"});
+    if (!friends->game->loading.whole || friends->game->loading.is_opus) {
+        fail_sharing(friends, &(Error){ERROR_INVALID, "this device does not have all of its original file"});
         return;
     }
     friends->view->board.state = BOARD_SHARING;
@@ -123,7 +125,8 @@ static void share(Friends *friends)
 static void hear(Friends *friends, const Event *event)
 {
     switch (event->type) {
-    case REQUEST_LOAD_SONG: friends->track.is_from_server = event->song.listed || !event->song.kept; break;
+    case REQUEST_LOAD_SONG: friends->track.asked = event->song; break;
+    case REQUEST_LOAD_FILE: friends->track.asked = (SongRef){0}; break;
     case NEWS_SONG_READY: take_song(friends); break;
     case REQUEST_SHARE_SONG: share(friends); break;
     case NEWS_LOAD_STARTED:
@@ -139,7 +142,7 @@ static void hear(Friends *friends, const Event *event)
 static void follow(Friends *friends, Change change)
 {
     if (change != CHANGED_SERVER) return;
-    if (friends->game->song.ready) friends->track.is_from_server = false;
+    friends->track.asked = (SongRef){0};
     look_up(friends);
 }
 

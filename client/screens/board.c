@@ -47,7 +47,7 @@ static void own_song(Screens *screens, Box box)
         decor_progress(ui, box_inset(button, 0, 20), -1);
         return;
     }
-    draw_message(ui, box, "Your own song", "The server knows nothing of it. Share it to give it a board.");
+    draw_message(ui, box, "Your own song", "It stays private unless you share it.");
     if (widget_button(ui, button, ICON_FRIENDS, "Share this song…"))
         dialog_open(screens,
                     &(Dialog){.title = "Share this song?",
@@ -69,15 +69,17 @@ static const char *describe_fix(const BeatFix *fix)
 static void fix_row(Screens *screens, Box row, const SharedFix *shared)
 {
     Ui *ui = screens->ui;
-    char text[PLAYER_NAME_SIZE + 64], others[24] = "", key[BEAT_FIX_TEXT_SIZE];
-    if (shared->players > 1) FORMAT(others, " and %d more", shared->players - 1);
-    FORMAT(text, "%s%s fixed the beat: %s", shared->player, others, describe_fix(&shared->fix));
+    char deed[64] = "", text[PLAYER_NAME_SIZE + sizeof deed], key[BEAT_FIX_TEXT_SIZE];
+    if (shared->players > 1) FORMAT(deed, " +%d", shared->players - 1);
+    FORMAT_MORE(deed, " fixed the beat: %s", describe_fix(&shared->fix));
+    FORMAT(text, "%s%s", shared->player, deed);
     beat_fix_format(&shared->fix, key);
     UiState state = ui_target(ui, row, (UiTargetOpts){.name = text, .key = key});
     float y = box_centre(row).y;
     decor_control(ui, row, state.light);
     icon_draw(ui->canvas, ICON_BEAT, (Point){row.x + 24, y}, 20, THEME_GOLD);
-    text_draw(ui->writer, (Point){row.x + 46, y}, text, STYLE_SMALL(THEME_TEXT, .max_width = row.w - 106));
+    friends_draw_named(ui, (Point){row.x + 46, y}, shared->player, deed,
+                       STYLE_SMALL(THEME_TEXT, .max_width = row.w - 106));
     text_draw(ui->writer, (Point){box_right(row) - 16, y}, "USE",
               STYLE_CAPTION(THEME_GOLD, .align = ALIGN_RIGHT));
     if (!ui_activated(ui, state)) return;
@@ -158,17 +160,26 @@ static Box board_foot(Screens *screens, Box box)
 
 static void scores(Screens *screens, Scroll *scroll, Box box)
 {
-    const FriendsView *friends = &screens->view->friends;
-    const BoardView *board = &friends->board;
+    const BoardView *board = &screens->view->friends.board;
     float height = (float)(board->scores.count * ROW_STEP) - (ROW_STEP - ROW_HEIGHT);
-    if (height != scroll->height) /* a long board opens on the score to beat */
-        scroll->goal = (float)((friends->rival.score.place + 1) * ROW_STEP) - box.h;
+    bool is_new = height != scroll->height || box.h != scroll->view.h;
+    LIST_EACH(score, &board->scores) /* a long board opens on the player's own score */
+        if (is_new && score->is_yours) scroll->goal = (float)(score->place * ROW_STEP) - box.h;
     Box row = {box.x, scroll_begin(screens->ui, scroll, box, height), box.w, ROW_HEIGHT};
     LIST_EACH(score, &board->scores) {
         score_row(screens, scroll, row, score);
         row.y += ROW_STEP;
     }
     scroll_end(screens->ui, scroll);
+}
+
+void board_draw_rival(Screens *screens, Point right, float room)
+{
+    const FriendsView *friends = &screens->view->friends;
+    if (!friends->rival.score.id || friends->board.has_other_rules) return;
+    right.x -= text_draw(screens->ui->writer, right, friends->rival.score.player,
+                         STYLE_SMALL(THEME_MUTED, .align = ALIGN_RIGHT, .max_width = room - 28));
+    icon_draw(screens->ui->canvas, ICON_GHOST, (Point){right.x - 16, right.y}, 17, THEME_PINK);
 }
 
 void board_list(Screens *screens, Scroll *scroll, Box box)

@@ -31,9 +31,12 @@ static Verdict describe(const FriendsView *friends)
     switch (standing->state) {
     case STANDING_PLACED: return describe_place(standing);
     case STANDING_SENDING: return (Verdict){"Sending…", .colour = THEME_MUTED};
-    case STANDING_WAITING: return (Verdict){"Saved", "It is sent when the server is back.", .colour = THEME_TEXT};
+    case STANDING_WAITING:
+        return (Verdict){"Saved", "It is sent when the server is back.", .colour = THEME_TEXT};
     case STANDING_GUEST:
-        return (Verdict){"", "Join to share this score.", .button = friends->player.can_join ? "Join" : NULL};
+        if (friends->player.can_join) return (Verdict){"", "Join to share this score.", .button = "Join"};
+        FORMAT(verdict.detail, "A guest's scores are not sent.");
+        break;
     case STANDING_UNCOUNTED: FORMAT(verdict.detail, "%s", standing->why.msg); break;
     case STANDING_NONE: FORMAT(verdict.headline, "%s", standing->watched); break;
     }

@@ -6,7 +6,7 @@
 #include "client/screens/stack.h"
 #include "client/screens/toast.h"
 
-enum { TOP = 118, PANEL_WIDTH = 420, PANEL_HEIGHT = 330, GUEST_PANEL_HEIGHT = 236, GAP = 28, PADDING = 24 };
+enum { TOP = 118, PANEL_WIDTH = 420, PANEL_HEIGHT = 310, GUEST_PANEL_HEIGHT = 236, GAP = 28, PADDING = 24 };
 
 typedef struct {
     Scroll scroll;
@@ -28,6 +28,16 @@ void friends_follow(Screens *screens, const Event *event)
         screens->friends.is_busy = false;
     if (event->type == NEWS_FRIENDS) toast_say(screens, event->text);
     if (event->type == NEWS_CHALLENGE) board_score_open(screens, &screens->view->friends.rival.score, true);
+}
+
+void friends_draw_named(Ui *ui, Point at, const char *name, const char *words, TextStyle style)
+{
+    TextStyle name_style = style;
+    name_style.max_width =
+        MAX(style.max_width - text_width(ui->writer, words, style) - 2, style.max_width / 4);
+    float width = text_draw(ui->writer, at, name, name_style);
+    style.max_width -= width;
+    text_draw(ui->writer, (Point){at.x + width, at.y}, words, style);
 }
 
 static void news_list(Screens *screens, Scroll *scroll, Box box)
@@ -84,7 +94,7 @@ static void player_panel(Screens *screens, Box inside)
     if (widget_button(ui, row, ICON_PASTE, "Copy my address")) HUB_POST(screens->hub, REQUEST_COPY_ADDRESS);
     text_paragraph(ui->writer, (Box){inside.x, box_bottom(row) + 12, inside.w, 100},
                    "To be the same player on another device, open your address in its browser, or paste it "
-                   "into its game's settings. Keep it to yourself: it signs in as you.",
+                   "into its game's settings. Keep it secret.",
                    STYLE_SMALL(THEME_MUTED));
 }
 

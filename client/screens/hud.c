@@ -264,6 +264,16 @@ static void draw_judgement(const Hud *hud)
     canvas_set_opacity(ui->canvas, before);
 }
 
+/* Under the score, or under the shield where that is there. */
+static void draw_race(Screens *screens, const Hud *hud)
+{
+    const Ui *ui = hud->ui;
+    bool is_under_shield = ui->upright || ui->by_touch;
+    float top = !is_under_shield ? 74 : ui->upright ? 172 : 122;
+    hud_race_draw(screens, (Point){hud->frame.x - 14, hud->frame.y + top}, is_under_shield ? 254 : 226,
+                  hud->status.score);
+}
+
 void hud_draw(Screens *screens, int32_t stray_ms)
 {
     const RunView *run = &screens->view->run;
@@ -271,10 +281,7 @@ void hud_draw(Screens *screens, int32_t stray_ms)
         .ui = screens->ui, .run = run, .status = sim_status(run->sim), .frame = hud_frame(screens->ui)};
     find_latest(&hud, stray_ms);
     draw_score(&hud);
-    float race_top = screens->ui->upright    ? 174
-                     : screens->ui->by_touch ? 124
-                                             : 76; /* under the shield or the score */
-    hud_race_draw(screens, (Point){hud.frame.x - 14, hud.frame.y + race_top}, hud.status.score);
+    draw_race(screens, &hud);
     draw_multiplier(&hud);
     draw_progress(&hud);
     draw_shield(&hud);

@@ -5,4 +5,4 @@
 
 void hud_race_prepare(Ui *ui);
 /* From its top left corner. */
-void hud_race_draw(Screens *screens, Point corner, int64_t points);
+void hud_race_draw(Screens *screens, Point corner, float width, int64_t points);

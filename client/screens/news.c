@@ -3,12 +3,13 @@
 #include "client/screens/stack.h"
 #include "common/base/clock.h"
 
-enum { PADDING = 14, HEADING_HEIGHT = 54, CARD_ROWS = 4, CARD_GAP = 12, ICON_ROOM = 46, WIDE_ROW = 500 };
+enum { PADDING = 14, HEADING_HEIGHT = 54, CARD_ROWS = 3, CARD_GAP = 12, ICON_ROOM = 46, WIDE_ROW = 500 };
 
 typedef struct {
     Icon icon;
     Colour accent;
-    char headline[PLAYER_NAME_SIZE + SONG_TEXT_SIZE], detail[3 * SONG_TEXT_SIZE];
+    const char *name;
+    char deed[64], detail[3 * SONG_TEXT_SIZE];
     Figure age;
 } Row;
 
@@ -34,7 +35,7 @@ static const NewsItem *item_at(const NewsView *news, size_t index)
 
 static Row describe_song(const SongRef *song)
 {
-    Row row = {ICON_NOTE, THEME_CYAN, .headline = "Song of the day"};
+    Row row = {ICON_NOTE, THEME_CYAN, .name = "Song of the day"};
     FORMAT(row.detail, "%s%s%s", song->title, song->artist[0] ? " · " : "", song->artist);
     return row;
 }
@@ -46,11 +47,12 @@ static Row describe_item(const NewsItem *item, bool is_wide)
                item->took_record ? THEME_GOLD
                : item->is_new    ? THEME_PINK
                                  : THEME_MUTED,
+               .name = score->player,
                .age = format_age(clock_wall_us() / US_PER_SECOND - score->played_at_s)};
-    FORMAT(row.headline, item->took_record ? "%s took your record" : "%s scored ", score->player);
-    if (!item->took_record) FORMAT_MORE(row.headline, "%s", format_score(score->points).text);
+    FORMAT(row.deed, " scored %s", format_score(score->points).text);
+    if (item->took_record) FORMAT(row.deed, " took your record");
     if (item->took_record && is_wide)
-        FORMAT_MORE(row.headline, " by %s", format_score(score->points - item->your_points).text);
+        FORMAT_MORE(row.deed, " by %s", format_score(score->points - item->your_points).text);
     FORMAT(row.detail, "%s · %s, %s", item->song.title, level_mode_names[item->mode],
            difficulty_names[item->difficulty]);
     return row;
@@ -63,9 +65,10 @@ void news_row(Screens *screens, Box box, size_t index)
     const NewsItem *item = item_at(news, index);
     bool is_wide = box.w >= WIDE_ROW;
     Row row = item ? describe_item(item, is_wide) : describe_song(&news->song_of_the_day);
-    char key[32];
+    char key[32], name[PLAYER_NAME_SIZE + sizeof row.deed];
+    FORMAT(name, "%s%s", row.name, item && item->took_record ? " took your record" : row.deed);
     FORMAT(key, "news %lld", item ? (long long)item->score.id : 0);
-    UiState state = ui_target(ui, box, (UiTargetOpts){.name = row.headline, .key = key});
+    UiState state = ui_target(ui, box, (UiTargetOpts){.name = name, .key = key});
     float y = box_centre(box).y, room = box.w - ICON_ROOM - 14;
     Colour quiet = colour_blend(THEME_MUTED, THEME_TEXT, state.light);
     decor_control(ui, box, state.light);
@@ -73,9 +76,9 @@ void news_row(Screens *screens, Box box, size_t index)
     float age_width = is_wide ? 12 + text_draw(ui->writer, (Point){box_right(box) - 16, y - 10}, row.age.text,
                                                STYLE_SMALL(quiet, .align = ALIGN_RIGHT))
                               : 0;
-    text_draw(ui->writer, (Point){box.x + ICON_ROOM, y - 10}, row.headline,
-              STYLE_SMALL(item && item->took_record ? THEME_GOLD : THEME_WHITE, .face = FACE_BOLD,
-                          .max_width = room - age_width));
+    friends_draw_named(ui, (Point){box.x + ICON_ROOM, y - 10}, row.name, row.deed,
+                       STYLE_SMALL(item && item->took_record ? THEME_GOLD : THEME_WHITE, .face = FACE_BOLD,
+                                   .max_width = room - age_width));
     text_draw(ui->writer, (Point){box.x + ICON_ROOM, y + 12}, row.detail,
               STYLE_SMALL(quiet, .max_width = room));
     if (!ui_activated(ui, state)) return;

@@ -6,7 +6,7 @@
 #include "client/screens/verdict.h"
 #include "common/base/clock.h"
 
-enum { RUN_HEIGHT = 36, RUN_STEP = 41, HEADING_HEIGHT = 46, TABS_HEIGHT = 40 };
+enum { RUN_HEIGHT = 36, RUN_STEP = 41, HEADING_HEIGHT = 46, TABS_HEIGHT = 40, TABS_WIDTH = 220 };
 
 static void play_course(Screens *screens)
 {
@@ -126,6 +126,7 @@ void song_records(Screens *screens, Scroll *scroll, Box panel)
     bool has_board = screens->view->friends.board.state != BOARD_NONE;
     decor_panel(ui, panel, THEME_GOLD);
     if (has_board && shows_board(screens, scroll, (Box){inside.x, inside.y - 4, inside.w, TABS_HEIGHT})) {
+        board_draw_rival(screens, corner, inside.w - TABS_WIDTH);
         board_list(screens, scroll, list);
         return;
     }
