@@ -2,6 +2,7 @@
  * or refused it. The server counts a run once, however often it is sent. */
 #include "client/friends/parts.h"
 #include "client/store/outbox.h"
+#include "client/store/runs.h"
 #include "common/base/log.h"
 #include "common/base/text.h"
 #include "common/sim/replay.h"
@@ -119,6 +120,17 @@ static bool run_counts(const Friends *friends, Error *why)
     return replay_counts(run->level, run->sim, why);
 }
 
+/* Frees the replay, which is of the loaded song. Returns its id there, or 0. */
+static int64_t add_to_outbox(Friends *friends, char *replay, Error *err)
+{
+    UnsentRun run = {.replay = replay};
+    memcpy(run.track_id, friends->track.id, sizeof run.track_id);
+    memcpy(run.title, friends->game->song.ref.title, sizeof run.title);
+    if (outbox_add(friends->opts.store, friends->player.key, &run, err)) count_unsent(friends);
+    free(replay);
+    return run.id;
+}
+
 static void submit(Friends *friends)
 {
     const RunView *run = &friends->game->run;
@@ -132,17 +144,21 @@ static void submit(Friends *friends)
         return;
     }
     size_t size = 0;
-    UnsentRun unsent = {.replay = replay_save(run->level, run->sim, &size)};
-    memcpy(unsent.track_id, friends->track.id, sizeof unsent.track_id);
-    memcpy(unsent.title, friends->game->song.ref.title, sizeof unsent.title);
-    if (outbox_add(friends->opts.store, friends->player.key, &unsent, &standing->why)) {
-        standing->state = STANDING_SENDING;
-        standing->score.points = run->results.status.score;
-        find_beaten(&friends->view->board, standing);
-        friends->scores.latest_id = unsent.id;
-        count_unsent(friends);
-    }
-    free(unsent.replay);
+    friends->scores.latest_id =
+        add_to_outbox(friends, replay_save(run->level, run->sim, &size), &standing->why);
+    if (!friends->scores.latest_id) return;
+    standing->state = STANDING_SENDING;
+    standing->score.points = run->results.status.score;
+    find_beaten(&friends->view->board, standing);
+}
+
+/* A best from before the player joined, or shared the song, goes only when they ask. */
+static void send_best(Friends *friends)
+{
+    char *replay = runs_replay(friends->opts.store, friends->game->song.best.id);
+    Error error = {ERROR_NOT_FOUND, "that replay is no longer kept"};
+    if (!replay || !add_to_outbox(friends, replay, &error))
+        HUB_POST(friends->opts.hub, NEWS_NOTICE, .error = error);
 }
 
 static void place_run(Friends *friends)
@@ -158,6 +174,8 @@ static void hear(Friends *friends, const Event *event)
 {
     StandingView *standing = &friends->view->standing;
     if (event->type == NEWS_RUN_FINISHED) submit(friends);
+    if (event->type == REQUEST_SEND_BEST && friends_are_sharing(friends) && friends->track.id[0])
+        send_best(friends);
     if (event->type != NEWS_RUN_STARTED) return;
     standing->state = STANDING_NONE;
     standing->beaten[0] = '\0';

@@ -29,7 +29,8 @@ static bool build_stage(const RunSetupOpts *opts, RunSetup *setup, Error *err)
 {
     GameConfig settings = *opts->settings;
     LevelOpts level = {.mode = opts->tutorial_mode, .tutorial = true};
-    if (opts->kind == RUN_SANDBOX) level = (LevelOpts){.mode = SANDBOX_MODE, .difficulty = (Difficulty)settings.game.difficulty};
+    if (opts->kind == RUN_SANDBOX)
+        level = (LevelOpts){.mode = SANDBOX_MODE, .difficulty = (Difficulty)settings.game.difficulty};
     settings.game.mode = (int)level.mode;
     if (setup->bytes) {
         SongView song = *opts->song;
@@ -122,7 +123,6 @@ bool run_setup_make(const RunSetupOpts *opts, RunSetup *out, Error *err)
         run_setup_release(&setup);
         return false;
     }
-    run_setup_renew_ghost(opts, NULL, &setup);
     *out = setup;
     return true;
 }

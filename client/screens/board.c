@@ -139,6 +139,16 @@ static const char *reason_not_to_count(const Screens *screens)
     return is_silent ? "Sharing your scores is switched off." : NULL;
 }
 
+static bool lacks_own_best(const Screens *screens)
+{
+    const FriendsView *friends = &screens->view->friends;
+    const PastRun *best = &screens->view->song.best;
+    LIST_EACH(score, &friends->board.scores)
+        if (score->is_yours && score->points >= best->score) return false;
+    return best->id && best->has_replay && friends->player.state == PLAYER_JOINED &&
+           friends->player.unsent_scores == 0;
+}
+
 /* What stands under the scores, where scrolling cannot hide it. Returns the room that is left. */
 static Box board_foot(Screens *screens, Box box)
 {
@@ -151,6 +161,10 @@ static Box board_foot(Screens *screens, Box box)
     } else if (reason) {
         icon_draw(ui->canvas, ICON_WARNING, (Point){row.x + 24, box_centre(row).y - 1}, 18, THEME_GOLD);
         text_draw(ui->writer, (Point){row.x + 46, box_centre(row).y}, reason, STYLE_SMALL(THEME_GOLD));
+    } else if (lacks_own_best(screens)) {
+        char label[64];
+        FORMAT(label, "Send your best: %s", format_score(screens->view->song.best.score).text);
+        if (widget_button(ui, row, ICON_UP, label)) HUB_POST(screens->hub, REQUEST_SEND_BEST);
     } else {
         return box;
     }
