@@ -17,6 +17,7 @@ EMBED(web_player, "server/web/page/player.js");
 EMBED(web_plot, "server/web/page/plot.js");
 EMBED(web_reference, "server/web/page/reference.js");
 EMBED(web_song, "server/web/page/song.js");
+EMBED(web_table, "server/web/page/table.js");
 
 #define ASSET(path, media_type, name)            \
     {                                            \
@@ -24,7 +25,7 @@ EMBED(web_song, "server/web/page/song.js");
     }
 #define SCRIPT(name) ASSET("/" #name ".js", "text/javascript; charset=utf-8", web_##name)
 
-static WebAsset assets[11];
+static WebAsset assets[12];
 
 /* The sizes are not constant expressions, so the table is filled at run time. */
 static void list_assets(void)
@@ -41,6 +42,7 @@ static void list_assets(void)
         SCRIPT(plot),
         SCRIPT(reference),
         SCRIPT(song),
+        SCRIPT(table),
     };
     _Static_assert(sizeof listed == sizeof assets, "resize assets");
     memcpy(assets, listed, sizeof listed);

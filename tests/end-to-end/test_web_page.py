@@ -12,12 +12,17 @@ from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.select import Select
 from support.daemon import wait_until
 from support.drums import steady_beats, write_drums
+from support.songs import save, tagged_wav
 
 TITLE = "<img src=x onerror=alert(1)> it's 'loud'"
 COUNT_CLICKS = """
     window.clicks = [];
     const start = OscillatorNode.prototype.start;
     OscillatorNode.prototype.start = function (at) { clicks.push(at); start.call(this, at); };
+"""
+HOLD_UPLOADS = """
+    const send = XMLHttpRequest.prototype.send;
+    XMLHttpRequest.prototype.send = function (body) { window.letUploadGo = () => send.call(this, body); };
 """
 DROP = """
     const files = new DataTransfer();
@@ -52,6 +57,13 @@ class Page:
         ).click()
         self.wait_for("#title", title)
         self.wait_for("#facts", "BPM")
+
+    def column(self, number):
+        script = "return [...document.querySelectorAll(arguments[0])].map((cell) => cell.textContent)"
+        return self.browser.execute_script(script, f"#table-rows td:nth-child({number})")
+
+    def wait_for_titles(self, titles):
+        wait_until(lambda: self.column(1) == titles, titles)
 
     def press(self, keys):
         self.browser.switch_to.active_element.send_keys(keys)
@@ -177,3 +189,88 @@ def test_signing_in_uploading_and_coming_back(page, start_daemon, tmp_path):
     Select(page["#detector"]).select_by_visible_text("flux")
     page.wait_for("#problem", "cannot be reached")
     assert page["#detector"].get_attribute("value") == "" and page.browser.current_url == url
+
+
+def test_on_a_phone_lossless_songs_play_and_an_error_is_in_view(page, start_daemon, tmp_path):
+    write_drums(tmp_path / "music/Apple.m4a", steady_beats(120, 5), options=["-c:a", "alac"])
+    write_drums(tmp_path / "music/Amiga.aiff", steady_beats(100, 5))
+    daemon = start_daemon(libraries=[tmp_path / "music"])
+    phone = {"width": 390, "height": 700, "deviceScaleFactor": 1, "mobile": True}
+    page.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
+    page.browser.get(daemon.address)
+    for title in ("Apple", "Amiga"):
+        page.pick(title)
+        page["#play"].click()
+        page.wait_for("#position", "0:01")
+    assert not page["#problem"].is_displayed()
+
+    daemon.stop()
+    page["#download"].click()
+    page.wait_for("#problem", "cannot be reached")
+    top, bottom, scrolled = page.browser.execute_script(
+        "const box = document.querySelector('#problem').getBoundingClientRect(); return [box.top, box.bottom, scrollY]"
+    )
+    assert scrolled > 0 and 0 < top < bottom <= phone["height"]
+    daemon.start()
+    page["#download"].click()
+    wait_until(lambda: not page["#problem"].is_displayed(), "the error to go")
+
+
+def test_an_upload_outlasts_picking_a_song_and_a_search_starts_at_the_top(page, start_daemon, tmp_path):
+    write_drums(tmp_path / "music/Another Song.ogg", steady_beats(120, 5))
+    for number in range(25):
+        save(tmp_path / f"music/{number}.wav", tagged_wav(f"Song {number}", seconds=0.5))
+    daemon = start_daemon(libraries=[tmp_path / "music"])
+    daemon.search("")
+    page.browser.get(daemon.address)
+    page.wait_for("#hits", "Another Song")
+    page.browser.execute_script(HOLD_UPLOADS)
+    page.drop({"Late.wav": tagged_wav("Late")})
+    wait_until(lambda: page.browser.execute_script("return Boolean(window.letUploadGo)"), "the upload")
+    page.pick("Another Song")
+    assert page["#uploads progress"].is_displayed()
+    page.browser.execute_script("letUploadGo()")
+    page.wait_for("#hits", "Late")
+    assert page.text("#title") == "Another Song"
+
+    scrolled = "return document.querySelector('#hits').scrollTop"
+    assert page.browser.execute_script(f"{scrolled} = 300") and page.browser.execute_script(scrolled) > 0
+    page["#query"].send_keys("song")
+    wait_until(lambda: "Late" not in page.text("#hits"), "the search")
+    assert page.browser.execute_script(scrolled) == 0
+
+
+def test_the_catalogue_sorts_and_filters(page, start_daemon, tmp_path):
+    for title, tempo in {TITLE: 132, "Slow": 90, "Middle": 110}.items():
+        write_drums(tmp_path / f"music/{tempo}.ogg", steady_beats(tempo, 8), title=title)
+    chord = "aevalsrc=(sin(440*PI*t)+sin(523.25*PI*t)+sin(659.26*PI*t)+sin(220*PI*t))/5:d=8"
+    subprocess.run(
+        ["ffmpeg", "-v", "error", "-f", "lavfi", "-i", chord, tmp_path / "music/Chord.flac"], check=True
+    )
+    daemon = start_daemon(libraries=[tmp_path / "music"])
+    page.browser.get(daemon.address)
+    page["#show-catalogue"].click()
+    wait_until(lambda: len(page.column(5)) == 4 and all(page.column(5)), "the tempos")
+
+    page["#filter-min_tempo"].send_keys("80")
+    page["#table-head th:nth-child(5) button"].click()
+    page.wait_for_titles(["Slow", "Middle", TITLE])
+    assert [round(float(tempo)) for tempo in page.column(5)] == [90, 110, 132]
+    page["#table-head th:nth-child(5) button"].click()
+    page["#filter-max_tempo"].send_keys("120")
+    page.wait_for_titles(["Middle", "Slow"])
+    page.browser.refresh()
+    page.wait_for_titles(["Middle", "Slow"])
+    assert page["#table-head th:nth-child(5)"].get_attribute("aria-sort") == "descending"
+    page.wait_for("#table-state", "2 of 4 songs")
+
+    for name in ("min_tempo", "max_tempo"):
+        page[f"#filter-{name}"].send_keys(Keys.END + Keys.BACKSPACE * 3)
+    Select(page["#filter-key"]).select_by_value("8A")
+    page.wait_for_titles(["Chord"])
+    assert page.column(6) == ["8A · A minor"]
+    page["#table-rows a"].click()
+    page.wait_for("#title", "Chord")
+    page.browser.back()
+    page.wait_for_titles(["Chord"])
+    assert page.browser.get_log("browser") == []

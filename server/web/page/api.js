@@ -1,4 +1,5 @@
 // Calls to the daemon. Paths are relative, so the page also works under a proxy's prefix.
+// @ts-nocheck
 
 const token = () => localStorage.getItem("token") ?? "";
 

@@ -4,24 +4,28 @@ import { byId, currentView, rememberView, reporting } from "./dom.js";
 import { markChosen, showSearch, startFinder } from "./finder.js";
 import { showReference } from "./reference.js";
 import { learnServer, showSong } from "./song.js";
+import { showTable, startTable } from "./table.js";
+
+const TABS = ["songs", "catalogue", "reference"];
 
 function showSignIn() {
   byId("sign-in").hidden = hasToken();
   byId("sign-out").hidden = !hasToken();
-  byId("songs").inert = !hasToken();
+  byId("songs").inert = byId("catalogue").inert = !hasToken();
   if (!hasToken()) byId("address").focus();
 }
 
 async function showView() {
   const { page = "songs", q = "", track, detector = "", preset = "" } = currentView();
-  const reading = page === "reference";
-  for (const [tab, shown] of [["songs", !reading], ["reference", reading]]) {
-    byId(tab).hidden = !shown;
-    byId(`show-${tab}`).ariaPressed = shown;
+  const shown = TABS.includes(page) ? page : "songs";
+  for (const tab of TABS) {
+    byId(tab).hidden = tab !== shown;
+    byId(`show-${tab}`).ariaPressed = tab === shown;
   }
   showSignIn();
-  if (reading) return showReference(byId("reference"));
+  if (shown === "reference") return showReference(byId("reference"));
   if (!hasToken()) return;
+  if (shown === "catalogue") return showTable();
   markChosen(track);
   await Promise.all([showSearch(q), learnServer().then(() => showSong(track, { detector, preset }))]);
 }
@@ -41,8 +45,8 @@ function go(changes) {
 
 startFinder({ onTrack: (track) => go({ page: "", track: track.id }), onFiles: () => go({ page: "" }) });
 byId("detector").onchange = byId("preset").onchange = reporting(() => go({ detector: byId("detector").value, preset: byId("preset").value }));
-byId("show-songs").onclick = reporting(() => go({ page: "" }));
-byId("show-reference").onclick = reporting(() => go({ page: "reference" }));
+for (const tab of TABS) byId(`show-${tab}`).onclick = reporting(() => go({ page: tab === "songs" ? "" : tab }));
+startTable();
 byId("sign-in").onsubmit = reporting(async (event) => {
   event.preventDefault();
   signIn(byId("address").value.trim());

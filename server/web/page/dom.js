@@ -1,5 +1,7 @@
 // Small helpers. Text always enters the page as text nodes, never as markup.
+// @ts-nocheck
 
+/** @type {(id: string) => HTMLElement} */
 export const byId = (id) => document.getElementById(id);
 
 export function element(tag, properties, ...children) {
@@ -39,7 +41,8 @@ export function latestOnly() {
   };
 }
 
-// What the page shows is in its address, after the #: `page`, `q`, `track`, `detector` and `preset`.
+// What the page shows is in its address, after the #: `page`, `q`, `track`, `detector` and `preset`,
+// and the table's `sort` and filters.
 export const currentView = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 
 export function rememberView(changes, { asNewPage }) {

@@ -31,7 +31,7 @@ export class Player {
   async load(bytes, signal) {
     this.#context ??= new AudioContext();
     const buffer = await this.#context.decodeAudioData(bytes).catch(() => {
-      throw new Error("This browser cannot play this kind of audio. The analysis is not affected.");
+      throw new Error("This browser cannot play this kind of audio. The analysis is not affected.", { cause: "format" });
     });
     signal.throwIfAborted();
     this.#buffer = buffer;

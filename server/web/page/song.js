@@ -118,8 +118,10 @@ export async function learnServer() {
 
 async function loadAudio() {
   const signal = nextAudioSignal();
+  const load = async (route) => player.load(await (await call(`tracks/${track.id}/${route}`, {}, { signal })).arrayBuffer(), signal);
   try {
-    await player.load(await (await call(`tracks/${track.id}/audio`, {}, { signal })).arrayBuffer(), signal);
+    // A browser lacks some of the daemon's decoders, such as ALAC's and AIFF's.
+    await load("audio").catch((error) => (error.cause === "format" ? load("opus") : Promise.reject(error)));
   } finally {
     if (!signal.aborted) audioLoading = undefined;
   }
