@@ -18,5 +18,6 @@ void main()
     inside *= saturate((0.98 - pane) * 6.0 * pixels.y) * saturate(1.5 - 0.5 * pixel.y);
     light += inside * pane * pane * (1.0 + 1.5 * square(square(pane * pane))) * gains.z;
 
-    colour = vec4(tint.rgb + neon * light, tint.a);
+    // The light also hides what is behind it. Added to a bright sky, it would flash as it sweeps past.
+    colour = vec4(tint.rgb + neon * light, mix(tint.a, 1.0, saturate(light)));
 }

@@ -37,7 +37,7 @@ void main()
     vec3 rock = lamplight * (0.12 + lit * lit * 0.8) +
                 vein.rgb * on_rock.w * saturate(1.0 - abs(marks.g - 0.5) * 55.0);
     float shimmer = marks.r * (0.25 + 1.5 * from_whole(marks.g * 4.0 + vein.a * 3.0));
-    vec3 pool = (lamplight + vein.rgb * 0.12) * (0.4 + shimmer) + vein.rgb * on_rock.w * (0.4 + shimmer);
+    vec3 pool = (lamplight * 0.7 + vein.rgb * 0.12) * (0.4 + shimmer) + vein.rgb * on_rock.w * (0.4 + shimmer);
     colour = opaque(shade + mix(rock, pool, saturate(on_rock.z * 8.0 - 6.5)));
 }
 #endif

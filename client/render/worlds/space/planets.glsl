@@ -13,8 +13,9 @@ void main()
                            copy() == 1 ? -0.22 * roll.y : 0.3, (copy() == 1 ? 0.05 : 0.015) + 0.03 * roll.z);
     disc = circle(grid_share().x) * 1.16 * float(row());
     light_way = vec3(turned(to_star().xy, -planet_tilt()), to_star().z);
-    pale = sun_top * exposure * 0.95;
-    deep = mix(sun_bottom, horizon, copy() == 0 ? 0.0 : 0.7) * exposure * 0.8;
+    // From the tunnel it is seen through a stream of dark things, and at full brightness it would flash.
+    pale = sun_top * exposure * mix(0.95, 0.66, enclosed);
+    deep = mix(sun_bottom, horizon, copy() == 0 ? 0.0 : 0.7) * exposure * mix(0.8, 0.62, enclosed);
     atmosphere = mix(sun_bottom, secondary, 0.5) * exposure * (copy() == 0 ? 1.0 : 0.3);
     look = vec3(fract(clock / 256.0) + roll.w, min(copy(), 1), roll.y);
     put(sky_point(body.xy + turned(disc, planet_tilt()) * body.z, 1400.0));
