@@ -24,7 +24,7 @@ unit: ## run the unit tests under ASan and UBSan (TEST_SANITIZER=thread for TSan
 	@$(MAKE) -j$(JOBS) --output-sync=target SANITIZE=$(TEST_SANITIZER) run-unit
 
 e2e: ## run the end-to-end tests, or T=test_file.py alone
-	@$(MAKE) -j$(JOBS) tools $(UNPACKED) $(if $(T),,all demo)
+	@$(MAKE) -j$(JOBS) tools node_modules/.package-lock.json $(UNPACKED) $(if $(T),,all demo)
 	@$(MAKE) -j$(JOBS) SANITIZE=$(TEST_SANITIZER) run-e2e
 
 run-unit: $(UNIT_TESTS:=.run)

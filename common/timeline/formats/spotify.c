@@ -29,6 +29,20 @@ static void write_feel(JsonWriter *json, const Timeline *timeline, float loudnes
     json_write_real(json, "time_signature_confidence", timeline->detail->meter_confidence, SHARE_DECIMALS);
 }
 
+/* Typed clients refuse an analysis without these members, and take empty ones. */
+static void write_no_fingerprints(JsonWriter *json)
+{
+    static const char *const names[][2] = {{"codestring", "code_version"},
+                                           {"echoprintstring", "echoprint_version"},
+                                           {"synchstring", "synch_version"},
+                                           {"rhythmstring", "rhythm_version"}};
+    json_write_text(json, "sample_md5", "");
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        json_write_text(json, names[i][0], "");
+        json_write_int(json, names[i][1], 0);
+    }
+}
+
 static void write_summary(JsonWriter *json, const Timeline *timeline)
 {
     const TimelineDetail *detail = timeline->detail;
@@ -37,6 +51,10 @@ static void write_summary(JsonWriter *json, const Timeline *timeline)
     json_write_text(json, "platform", "Tactus " TACTUS_VERSION);
     json_write_text(json, "detailed_status", "OK");
     json_write_int(json, "status_code", 0);
+    /* Left empty, so that one song always gives the same bytes. */
+    json_write_int(json, "timestamp", 0);
+    json_write_int(json, "analysis_time", 0);
+    json_write_text(json, "input_process", "");
     json_write_close(json, '}');
     json_write_open(json, "track", '{');
     json_write_int(json, "num_samples", llround(timeline->duration * detail->sample_rate_hz));
@@ -48,6 +66,7 @@ static void write_summary(JsonWriter *json, const Timeline *timeline)
     json_write_real(json, "end_of_fade_in", detail->end_of_fade_in, TIME_DECIMALS);
     json_write_real(json, "start_of_fade_out", detail->start_of_fade_out, TIME_DECIMALS);
     write_feel(json, timeline, timeline->loudness, timeline->tempo, &detail->tonality);
+    write_no_fingerprints(json);
     json_write_close(json, '}');
 }
 
