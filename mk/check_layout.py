@@ -10,7 +10,8 @@ from pathlib import Path
 PARTS = ("common", "server", "client")
 ANALYSIS = "common/analysis"
 C_LIBRARY = set(
-    """assert.h float.h immintrin.h limits.h math.h pthread.h setjmp.h stdalign.h stdarg.h stdatomic.h
+    """arm_neon.h immintrin.h wasm_simd128.h
+    assert.h float.h limits.h math.h pthread.h setjmp.h stdalign.h stdarg.h stdatomic.h
     stdbool.h stddef.h stdint.h stdlib.h string.h""".split()
 )
 SOCKETS_AND_GL = re.compile(r"(GLFW|glad|AL|curl)/|microhttpd|sys/socket")
