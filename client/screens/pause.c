@@ -53,6 +53,11 @@ static Box next_row(Box *rows)
     return row;
 }
 
+static bool offers_next(Screens *screens)
+{
+    return screens->view->run.kind != RUN_TUTORIAL && flow_has_next(screens);
+}
+
 static void buttons(Screens *screens, const Reason *reason, Box rows)
 {
     Ui *ui = screens->ui;
@@ -73,6 +78,8 @@ static void buttons(Screens *screens, const Reason *reason, Box rows)
         HUB_POST(screens->hub, REQUEST_PAUSE); /* so that play does not carry on by itself meanwhile */
         stack_open(screens, &screen_settings);
     }
+    if (offers_next(screens) && widget_button(ui, next_row(&rows), ICON_NEXT, "Next song"))
+        flow_play_next(screens);
     if (widget_button(ui, next_row(&rows), ICON_CROSS, lesson ? "End the lesson" : "End the run"))
         flow_end_run(screens);
 }
@@ -99,7 +106,7 @@ static void run(Screens *screens, void *state)
     float head = TITLE_ROOM + (note_height > 0 ? note_height + 14 : 0) +
                  (reason.buffering ? LOAD_STATUS_HEIGHT + 16 : 0);
     int rows = 3 + reason.can_resume + reason.can_retry + (view->run.kind == RUN_PLAYER) +
-               practice_is_offered(screens);
+               practice_is_offered(screens) + offers_next(screens);
     float height = head + (float)(rows * WIDGET_STEP - WIDGET_GAP + PADDING);
     Box panel = {(ui->stage.w - WIDTH) / 2.0F, (ui->page.h - 16 - height) / 2, WIDTH, height};
     float left = panel.x + PADDING;

@@ -10,7 +10,7 @@
 
 enum { TITLE_UNTIL_MS = 6000, FADE_MS = 400, BANNER_Y = 300, COUNT_IN_Y = 164 /* above what is coming */ };
 
-enum { ABOVE_REPLAY_BAR = 108 };
+enum { ABOVE_REPLAY_BAR = 54 };
 enum { STRAY_AHEAD_MS = 1000 }; /* as far as the picture can lag behind a press */
 
 static const double NUDGE_SHOWN_S = 1.5;

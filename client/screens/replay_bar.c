@@ -162,21 +162,21 @@ static void draw_hints(Ui *ui, Point at)
     }
 }
 
-/* Low enough to leave the player in sight. On an upright screen the buttons get a row of their own. */
+/* Over the foot of the HUD, to leave the player in sight. On an upright screen the buttons get a row of their
+ * own. */
 static void lay_out(Screens *screens, ReplayBar *bar)
 {
     Ui *ui = screens->ui;
     const RunView *run = &screens->view->run;
     Box frame = hud_frame(ui);
-    float height = ui->upright ? 2 * HEIGHT + 8 : HEIGHT, bottom = box_bottom(frame) - 34;
-    if (ui->upright) bottom = ui->by_touch ? box_bottom(canvas_bounds(ui->canvas)) - 30 : bottom - 38;
+    float height = ui->upright ? 2 * HEIGHT + 8 : HEIGHT, bottom = box_bottom(frame) + 22;
+    if (ui->upright) bottom = ui->by_touch ? box_bottom(canvas_bounds(ui->canvas)) - 30 : bottom - 94;
     Box panel = {frame.x - 14, bottom - height, frame.w + 26, height};
     Box row = {panel.x + 9, box_bottom(panel) - BUTTON - 9, panel.w - 18, BUTTON};
     Box plot = box_inset((Box){panel.x, panel.y + 18, panel.w, HEIGHT - 27}, PADDING, 0);
     if (!ui->upright) plot = box_inset(plot, TIME_END, 0);
-    shape_plate(
-        ui->canvas, panel,
-        (Plate){.cut = THEME_CONTROL_CUT, .left = colour_fade(THEME_PANEL, 0.92F), .edge = {1, THEME_LINE}});
+    shape_plate(ui->canvas, panel,
+                (Plate){.cut = THEME_CONTROL_CUT, .left = THEME_PANEL, .edge = {1, THEME_LINE}});
     follow_drag(screens, bar, plot);
     play_button(screens, (Box){row.x, row.y, BUTTON + 12, row.h});
     speed_buttons(screens, (Box){box_right(row) - SPEED_WIDTH, row.y, SPEED_WIDTH, row.h});

@@ -54,12 +54,13 @@ def main() -> None:
         lines = subprocess.run(command, env=silent, check=True, stdout=subprocess.PIPE, text=True).stdout
 
     print(
-        f"{'Seeking in 3 h, ms':<20}{'median':>8}{'worst':>8}{'walking':>9}{'indexing':>10}{'frames out':>12}  target"
+        f"{'Seeking in 3 h, ms':<20}{'median':>8}{'worst':>8}{'CPU':>6}{'walking':>9}{'indexing':>10}{'frames out':>12}  target"
     )
-    row = "{median_ms:>8.0f}{worst_ms:>8.0f}{walk_ms:>9}{index_ms:>10}{frames_out:>12}  "
+    row = "{median_ms:>8.0f}{worst_ms:>8.0f}{cpu_ms:>6.0f}{walk_ms:>9}{index_ms:>10}{frames_out:>12}  "
     for (title, *_), line in zip(FORMATS, lines.splitlines(), strict=True):
         print(f"{title:<20}" + row.format(**json.loads(line)) + TARGET)
     print("A seek ends when the music plays and a frame of 1280x720 has been drawn from the new place.")
+    print("CPU is the most that one took on all threads, without the frame.")
     print(
         "Walking is the sound alone, to the middle, with no index. Indexing is done once, in the background."
     )
