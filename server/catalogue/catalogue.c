@@ -105,12 +105,17 @@ bool catalogue_find_groups(Catalogue *catalogue, const GroupQuery *query, GroupP
     return ok;
 }
 
-bool catalogue_summary(Catalogue *catalogue, const char *track_id, TrackSummary *out)
+static void await_keeping(Catalogue *catalogue, const char *track_id)
 {
     pthread_mutex_lock(&catalogue->lock);
     while (words_contain(&catalogue->keeping, track_id))
         pthread_cond_wait(&catalogue->changed, &catalogue->lock);
     pthread_mutex_unlock(&catalogue->lock);
+}
+
+bool catalogue_summary(Catalogue *catalogue, const char *track_id, TrackSummary *out)
+{
+    await_keeping(catalogue, track_id);
     TrackRecord record;
     char present[TRACK_ID_SIZE];
     bool found = records_find(catalogue->records, track_id, &record) ||
@@ -123,14 +128,16 @@ bool catalogue_summary(Catalogue *catalogue, const char *track_id, TrackSummary 
 ListedTrack catalogue_describe(Catalogue *catalogue, const Track *track)
 {
     ListedTrack listed = {0};
+    await_keeping(catalogue, track->id);
     pthread_rwlock_rdlock(&catalogue->listing_lock);
     const Song *song = listing_find(catalogue->listing, track->id);
     if (song) listed = listing_describe(catalogue->listing, song);
     pthread_rwlock_unlock(&catalogue->listing_lock);
+    bool is_listed = *listed.track.id;
     Track named = *track;
     if (!*named.isrc) memcpy(named.isrc, listed.track.isrc, sizeof named.isrc); /* the store keeps none */
     listed.track = named;
-    if (!listed.is_analyzed) listed.is_analyzed = catalogue_summary(catalogue, track->id, &listed.summary);
+    if (!is_listed) listed.is_analyzed = catalogue_summary(catalogue, track->id, &listed.summary);
     return listed;
 }
 

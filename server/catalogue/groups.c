@@ -1,6 +1,8 @@
 /* The artists, genres and folders of a listing, and what all groups have in common. */
 #include "server/catalogue/listing.h"
 
+#include "common/audio/file_names.h"
+#include "common/base/files.h"
 #include "common/base/maths.h"
 #include "common/base/text.h"
 
@@ -102,7 +104,7 @@ static void group_folders(Listing *listing, const TextList *roots)
     LIST_EACH(root, roots) {
         char name[TRACK_TEXT_SIZE];
         track_set_text(name, basename(*root));
-        if (!is_inside_another(roots, *root))
+        if (!is_inside_another(roots, *root) && (!audio_name_is_song(*root) || files_is_folder(*root)))
             groups_add(folders, key_of_text(0, *root), names_add(&listing->names, name))->path =
                 names_keep(&listing->names, *root);
     }
