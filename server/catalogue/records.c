@@ -154,16 +154,19 @@ static bool put_recording(Database *db, const char *analyzer, const Findings *fi
                sql_real(song->key.confidence), sql_blob(summary->stars_tenths, sizeof summary->stars_tenths));
 }
 
+/* A track that comes from the store has lost its ISRC. */
 static bool put_track(Database *db, const Track *track, const char *stamp, const Findings *findings,
                       Error *err)
 {
     const Track *named = track->source == SOURCE_LIBRARY ? &(const Track){0} : track;
-    return DATABASE_RUN(
-        db, err, "INSERT OR REPLACE INTO tracks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        sql_text(track->id), sql_text(stamp), sql_text(findings->summary.recording),
-        sql_int(clock_wall_us() / US_PER_SECOND), sql_text(named->title), sql_text(named->artist),
-        sql_text(named->album), sql_text(named->album_artist), sql_text(named->genre), sql_text(named->isrc),
-        sql_int(named->disc_number), sql_int(named->track_number), sql_text(findings->sha256));
+    return DATABASE_RUN(db, err,
+                        "INSERT OR REPLACE INTO tracks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?,"
+                        " coalesce(nullif(?, ''), (SELECT isrc FROM tracks WHERE id = ?1)), ?, ?, ?)",
+                        sql_text(track->id), sql_text(stamp), sql_text(findings->summary.recording),
+                        sql_int(clock_wall_us() / US_PER_SECOND), sql_text(named->title),
+                        sql_text(named->artist), sql_text(named->album), sql_text(named->album_artist),
+                        sql_text(named->genre), sql_text(named->isrc), sql_int(named->disc_number),
+                        sql_int(named->track_number), sql_text(findings->sha256));
 }
 
 bool records_put(Records *records, const Track *track, const char *stamp, const Findings *findings)

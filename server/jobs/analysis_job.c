@@ -145,6 +145,7 @@ static bool keep_upload(AnalysisJob *job, StoredTrack *record, const Work *work,
     Store *store = job->jobs->store;
     const WorkReport *report = &work->report;
     track_set_tags(&record->track, &report->tags);
+    track_audio_describe(job->audio, &record->track);
     StoredCover cover = {.bytes = work->cover, .size = report->cover_size};
     bool keeps_cover =
         cover.size > 0 &&
