@@ -93,7 +93,7 @@ typedef enum {
     REQUEST_JOIN,           /* text: the player's name */
     REQUEST_COPY_ADDRESS,   /* the player's own, with their token, for another device */
     REQUEST_SHARE_SONG,     /* uploads the loaded song, so that it gets a board */
-    REQUEST_SEND_BEST, /* puts the player's best on the loaded course on its board */
+    REQUEST_SEND_BEST,      /* puts the player's best on the loaded course on its board */
     REQUEST_RACE,           /* score_id: makes that score of the board the rival */
     REQUEST_WATCH,          /* score_id */
     REQUEST_OPEN_CHALLENGE, /* text: a link; or with none, score_id */

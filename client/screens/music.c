@@ -4,25 +4,19 @@
 #include "client/screens/search.h"
 #include "client/screens/song_list.h"
 #include "client/screens/stack.h"
+#include "client/screens/trace.h"
 #include "common/base/text.h"
 
 enum { TOP = 120, WIDTH = 760, ROW_HEIGHT = 66, COUNT_ROOM = 150, REMOVE_ROOM = 56 };
 
+typedef struct {
+    Grid grid;
+    UiId traced; /* the count that was last logged */
+} MusicScreen;
+
 void music_open(Screens *screens)
 {
     stack_open(screens, screens->view->collection.folders.count > 0 ? &screen_music : &screen_picker);
-}
-
-void music_describe(const CensusView *census, char *text, size_t size)
-{
-    Figure songs = format_count(census->songs, "song");
-    if (census->indexing)
-        format_into(text, size, "%s so far", songs.text);
-    else if (census->songs_to_analyse > 0)
-        format_into(text, size, "%s  ·  %s to analyse", songs.text,
-                    format_score(census->songs_to_analyse).text);
-    else
-        format_into(text, size, "%s", songs.text);
 }
 
 static Figure count_of(const CensusView *census, const char *path)
@@ -71,7 +65,8 @@ static void folder_row(Screens *screens, Grid *grid, size_t index)
 
 static void run(Screens *screens, void *state)
 {
-    Grid *grid = state;
+    MusicScreen *screen = state;
+    Grid *grid = &screen->grid;
     Ui *ui = screens->ui;
     const CollectionView *collection = &screens->view->collection;
     Box buttons = {ui->page.x, TOP, MIN(WIDTH, ui->page.w), WIDGET_STEP};
@@ -82,6 +77,9 @@ static void run(Screens *screens, void *state)
     char summary[96];
     FORMAT(summary, "%s in %s", format_count(songs, "song").text,
            format_count((int64_t)collection->folders.count, "folder").text);
+    if (collection->census.indexing) FORMAT_MORE(summary, " so far");
+    if (screen->traced != ui_id(summary)) trace_message(summary);
+    screen->traced = ui_id(summary);
     page_heading(screens, "Your music", THEME_PINK, summary);
     if (widget_main_button(ui, box_column(buttons, 0, 2, WIDGET_GAP), ICON_NOTE, "See the albums"))
         search_show_albums(screens);
@@ -98,4 +96,4 @@ static void run(Screens *screens, void *state)
     if (footer_action(&footer, UI_BACK, "Back")) stack_close(screens, &screen_music);
 }
 
-const Screen screen_music = {.name = "music", .state_size = sizeof(Grid), .run = run};
+const Screen screen_music = {.name = "music", .state_size = sizeof(MusicScreen), .run = run};

@@ -5,5 +5,3 @@
 
 /* Opens it, or with no folder yet, the picker. */
 void music_open(Screens *screens);
-/* As "316 songs" or "316 songs · analysing, 120 to go". */
-void music_describe(const CensusView *census, char *text, size_t size);

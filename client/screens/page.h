@@ -3,6 +3,9 @@
 
 #include "client/screens/screen.h"
 
+/* For decor_dim, behind a list that reaches across the sun. */
+#define PAGE_LIST_DIM 0.62F
+
 /* Darkens the scenery toward the top and bottom, where text stands on no panel. */
 void page_shade(Screens *screens);
 void page_logo(Screens *screens);

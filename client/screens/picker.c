@@ -5,7 +5,7 @@
 #include "common/base/files.h"
 #include "common/base/text.h"
 
-enum { TOP = 112, WIDTH = 760, ROW_HEIGHT = 46, CHOICE_HEIGHT = 196, PADDING = 24, PATH_SIZE = 4096 };
+enum { TOP = 112, WIDTH = 760, ROW_HEIGHT = 46, CHOICE_HEIGHT = 182, PADDING = 24, PATH_SIZE = 4096 };
 
 static const char ADD[] = "Add this folder";
 
@@ -147,7 +147,7 @@ static void run(Screens *screens, void *state)
     Box page = ui->page, field = {page.x, TOP, MIN(WIDTH, page.w), WIDGET_HEIGHT}, row = field;
     row.y += WIDGET_STEP;
     Box list = {page.x, box_bottom(row) + 14, field.w, page.h - box_bottom(row) - 14};
-    Box panel = {box_right(list) + 36, list.y, page.w - list.w - 36, CHOICE_HEIGHT};
+    Box panel = {box_right(list) + 36, page.h - CHOICE_HEIGHT, page.w - list.w - 36, CHOICE_HEIGHT};
     if (ui->upright) {
         panel = (Box){page.x, page.h - CHOICE_HEIGHT, page.w, CHOICE_HEIGHT};
         list.h -= CHOICE_HEIGHT + 14;

@@ -8,6 +8,7 @@
 #include "client/screens/setting_widget.h"
 #include "client/screens/stack.h"
 #include "client/screens/toast.h"
+#include "client/screens/trace.h"
 #include "client/screens/verdict.h"
 #include "common/base/text.h"
 
@@ -133,6 +134,15 @@ static bool is_deaf(const Screens *screens, const ResultsScreen *results)
             now_s < results->pressed_s + DEAF_AFTER_PRESS_S);
 }
 
+static void show(Screens *screens, void *state)
+{
+    (void)state;
+    const QueueView *queue = &screens->view->queue;
+    char text[96];
+    FORMAT(text, "total %lld after %zu of %zu", (long long)queue->total, queue->next, queue->songs.count);
+    if (queue->is_playing) trace_message(text);
+}
+
 static void hear(Screens *screens, void *state, const Event *event)
 {
     ResultsScreen *results = state;
@@ -222,4 +232,4 @@ static void run(Screens *screens, void *state)
 }
 
 const Screen screen_results = {
-    .name = "results", .state_size = sizeof(ResultsScreen), .run = run, .hear = hear};
+    .name = "results", .state_size = sizeof(ResultsScreen), .run = run, .show = show, .hear = hear};

@@ -4,7 +4,6 @@
 
 #include "client/net/server_sources.h"
 #include "client/screens/dialog.h"
-#include "client/screens/music.h"
 #include "client/screens/search_cards.h"
 #include "client/screens/search_header.h"
 #include "client/screens/search_services.h"
@@ -61,6 +60,7 @@ typedef struct {
     int tab;
     ShelfOrder orders[TAB_COUNT];
     Grid grid;
+    float dim;
     UiId traced_services;
     bool awaiting_hit; /* the focus moves to the first one, unless the player moves it first */
 } SearchScreen;
@@ -146,11 +146,9 @@ static const SongRefList *listed_songs(const Screens *screens, const SearchScree
     const GameView *view = screens->view;
     ShelfQuery query = query_of(search);
     const ShelfView *shelf = shelf_for(screens, 0, &query);
-    bool lacks_server = shelf->count == 0 &&
-                        (shelf->failed || view->search.failed || (!shelf->answered && view->search.busy));
-    if (has_words(search) ||
-        (search->tab == TAB_SONGS && lacks_server && view->search.hits.count > 0 && !view->search.query[0]))
-        return &view->search.hits;
+    bool lacks_server = shelf->count == 0 && (shelf->failed || !shelf->answered) && !view->search.query[0] &&
+                        view->search.hits.count > 0 && !view->search.hits.items[0].listed;
+    if (has_words(search) || (search->tab == TAB_SONGS && lacks_server)) return &view->search.hits;
     if (query.kind != SHELF_NONE) return NULL;
     return search->tab == TAB_RECENT ? &view->lists.history : &view->lists.favourites;
 }
@@ -211,14 +209,19 @@ static void list_heading(Screens *screens, SearchScreen *search, Box box)
         search->awaiting_hit = false;
         if (!ui_focused_target(ui)) ui_focus(ui, "Tabs");
     }
-    if (is_waiting(view)) {
-        draw_waiting(screens, right);
-    } else if (!has_words(search) && view->collection.census.songs > 0) {
-        music_describe(&view->collection.census, text, sizeof text);
-        text_draw(ui->writer, right, text,
-                  STYLE_SMALL(THEME_TEXT, .align = ALIGN_RIGHT, .halo = THEME_NIGHT,
-                              .max_width = ui->upright ? 220 : 0));
+    const CensusView *census = &view->collection.census;
+    if (has_words(search) || census->songs == 0) {
+        if (is_waiting(view)) draw_waiting(screens, right);
+        return;
     }
+    FORMAT(text, "%s%s", format_count(census->songs, "song").text, census->indexing ? " so far" : "");
+    if (census->songs_to_analyse > 0 && !census->indexing && !ui->upright)
+        FORMAT_MORE(text, "  ·  %s to analyse", format_score(census->songs_to_analyse).text);
+    if (census->indexing || census->songs_to_analyse > 0) {
+        decor_spinner(ui, (Point){right.x - 10, right.y}, 8);
+        right.x -= 30;
+    }
+    text_draw(ui->writer, right, text, STYLE_SMALL(THEME_TEXT, .align = ALIGN_RIGHT, .halo = THEME_NIGHT));
 }
 
 static void draw_empty_list(Screens *screens, const SearchScreen *search, const ShelfView *shelf, Box box)
@@ -333,6 +336,7 @@ static const SongRef *list(Screens *screens, SearchScreen *search, Box box)
     size_t count = songs ? songs->count : shelf->count;
     const SongRef *focused = songs ? song_list(screens, &search->grid, box, songs)
                                    : shelf_list(screens, &search->grid, box, 0, &query);
+    if (songs && query.kind != SHELF_NONE) shelf_ask(screens, &search->grid, 0, &query);
     if (count == 0) draw_empty_list(screens, search, shelf, box);
     if (has_words(search) && view->has_more && !view->busy && search->grid.end == count &&
         screens->ui->enabled)
@@ -347,6 +351,8 @@ static void run(Screens *screens, void *state)
     const SongRefList *songs = listed_songs(screens, search);
     ShelfQuery query = query_of(search);
     Layout layout = lay_out(ui, search);
+    ui_ease(ui, &search->dim, shelf_is_grid(query.kind) ? PAGE_LIST_DIM : 0, 0.05F);
+    if (search->dim > 0.01F) decor_dim(ui, search->dim);
     page_shade(screens);
     focus_first_hit(screens, search, songs ? songs->count : shelf_for(screens, 0, &query)->count);
     search_bar(screens, search, layout.field, layout.side);

@@ -5,6 +5,12 @@
 
 enum { TOP = 40, WIDTH = 328, PADDING = 24, TEXT_ROOM = 276, UPRIGHT_COVER = 168, TITLE_HEIGHT_MAX = 72 };
 
+static float text_height(Ui *ui, float width, const Sleeve *sleeve)
+{
+    float title = MIN(text_paragraph_height(ui->writer, width, sleeve->title, STYLE_LARGE(THEME_WHITE)), TITLE_HEIGHT_MAX);
+    return 46 + title + (sleeve->credit[0] ? 30.0F : 0) + (sleeve->total ? 84.0F : 0);
+}
+
 static void draw_text(Ui *ui, Box box, const Sleeve *sleeve)
 {
     TextStyle title = STYLE_LARGE(THEME_WHITE);
@@ -29,6 +35,8 @@ SleeveRoom sleeve_draw(Screens *screens, const Sleeve *sleeve)
     Box cover = {panel.x + PADDING, panel.y + PADDING, side, side};
     Box text = {cover.x, box_bottom(cover) + 22, WIDTH - 2 * PADDING, TEXT_ROOM};
     if (ui->upright) text = (Box){box_right(cover) + PADDING, cover.y, panel.w - side - 3 * PADDING, side};
+    if (!ui->upright) panel.h = text.y + text_height(ui, text.w, sleeve) + PADDING - panel.y;
+    decor_dim(ui, PAGE_LIST_DIM);
     page_shade(screens);
     decor_panel(ui, panel, THEME_PINK);
     shape_plate(ui->canvas, box_inset(cover, -2, -2),

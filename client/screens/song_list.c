@@ -68,7 +68,7 @@ static void begin_tiles(Ui *ui, Grid *grid, Box box, size_t count)
     grid_begin(ui, grid, box, (GridOpts){count, (size_t)columns, width + NAMES_HEIGHT, TILE_GAP});
 }
 
-static void report_sight(Screens *screens, const Grid *grid, int depth, const ShelfQuery *query)
+void shelf_ask(Screens *screens, const Grid *grid, int depth, const ShelfQuery *query)
 {
     size_t sight[] = {(size_t)depth, grid->seen_first / SHELF_PAGE_ITEMS, grid->seen_end / SHELF_PAGE_ITEMS};
     uint64_t shown = fingerprint(sight, sizeof sight, 0);
@@ -87,7 +87,7 @@ const SongRef *shelf_list(Screens *screens, Grid *grid, Box box, int depth, cons
     const ShelfItem *chosen = NULL;
     bool is_grid = shelf_is_grid(query->kind);
     (is_grid ? begin_tiles : song_rows_begin)(ui, grid, box, shelf->count);
-    report_sight(screens, grid, depth, query);
+    shelf_ask(screens, grid, depth, query);
     for (size_t i = grid->first; i < grid->end; i++) {
         const ShelfItem *item = shelf_item(shelf, i);
         if (!item) {

@@ -9,6 +9,8 @@ const SongRef *song_list(Screens *screens, Grid *grid, Box box, const SongRefLis
 /* Albums and artists are a grid of covers, and all else is rows. Choosing a group opens it. */
 const SongRef *shelf_list(Screens *screens, Grid *grid, Box box, int depth, const ShelfQuery *query);
 
+/* Has the items in sight loaded. shelf_list does this itself. */
+void shelf_ask(Screens *screens, const Grid *grid, int depth, const ShelfQuery *query);
 /* The shelf at that depth, or an empty one while it still holds another query's items. */
 const ShelfView *shelf_for(const Screens *screens, int depth, const ShelfQuery *query);
 bool shelf_is_grid(ShelfKind kind);

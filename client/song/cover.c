@@ -70,7 +70,9 @@ static void find_locally(CoverLoader *cover)
     const SongRef *song = &cover->song->ref;
     char *path = song->id[0] ? NULL : player_store_path(cover->store, song->recording);
     CoverRequest request = cover_request(song->recording, path, LARGEST_SIDE_PX);
-    cover->work = cover_work_find(cover->hub, &request, (WorkOpts){.audio = cover->song->bytes, .on_done = take_local_picture, .context = cover});
+    cover->work = cover_work_find(
+        cover->hub, &request,
+        (WorkOpts){.audio = cover->song->bytes, .on_done = take_local_picture, .context = cover});
     free(path);
 }
 
@@ -80,7 +82,8 @@ static void take_reply(void *context, HttpReply *reply)
     cover->call = NULL;
     if (!reply->ok) return;
     CoverRequest request = cover_request(cover->song->ref.recording, NULL, LARGEST_SIDE_PX);
-    cover->work = cover_work_decode(cover->hub, &request, (WorkOpts){.data = reply->body, .on_done = take_picture, .context = cover});
+    cover->work = cover_work_decode(
+        cover->hub, &request, (WorkOpts){.data = reply->body, .on_done = take_picture, .context = cover});
     reply->body = (ByteList){0};
 }
 
@@ -102,7 +105,8 @@ static void handle(void *context, const Event *event)
 CoverLoader *cover_loader_new(Hub *hub, ServerLink *link, PlayerStore *store, const GameSettings *settings)
 {
     CoverLoader *cover = NEW(CoverLoader);
-    *cover = (CoverLoader){.hub = hub, .link = link, .store = store, .settings = settings, .song = &hub_view(hub)->song};
+    *cover = (CoverLoader){
+        .hub = hub, .link = link, .store = store, .settings = settings, .song = &hub_view(hub)->song};
     hub_subscribe(hub, handle, cover);
     return cover;
 }

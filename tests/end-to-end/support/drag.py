@@ -9,7 +9,7 @@ from Xlib.protocol.event import ClientMessage, SelectionNotify
 XDND_VERSION = 5
 
 
-def drop_file(display_name: str, window_id: int, path: Path) -> None:
+def drop_file(display_name: str, window_id: int, *paths: Path) -> None:
     display = Display(display_name)
     atom = display.intern_atom
     target = display.create_resource_object("window", window_id)
@@ -25,7 +25,7 @@ def drop_file(display_name: str, window_id: int, path: Path) -> None:
         )
     while (asked := display.next_event()).type != X.SelectionRequest:
         pass
-    target.change_property(asked.property, asked.target, 8, f"{path.as_uri()}\r\n".encode())
+    target.change_property(asked.property, asked.target, 8, "".join(f"{path.as_uri()}\r\n" for path in paths).encode())
     fields = ("time", "requestor", "selection", "target", "property")
     target.send_event(SelectionNotify(**{field: getattr(asked, field) for field in fields}))
     while display.next_event().client_type != atom("XdndFinished"):

@@ -73,6 +73,10 @@ class X11Desktop:
     def click(self):
         self._xdotool("click", 1)
 
+    def scroll(self, notches):
+        """Down the page."""
+        self._xdotool("click", "--repeat", abs(notches), "--delay", 10, 5 if notches > 0 else 4)
+
     def copy(self, text):
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         self._run("xclip", "-selection", "clipboard", "-loops", 1, input=text.encode(), **quiet)
@@ -80,8 +84,8 @@ class X11Desktop:
     def clipboard(self):
         return self._run("xclip", "-selection", "clipboard", "-out").decode()
 
-    def drop(self, path):
-        drop_file(self.display, int(self.window), path)
+    def drop(self, *paths):
+        drop_file(self.display, int(self.window), *paths)
 
     def resize(self, width, height):
         self._xdotool("windowsize", self.window, width, height)
