@@ -72,6 +72,13 @@ static void warm_up_a_world(Frames *frames, const RenderView *view, const Look *
     warmed_up[world] = true;
 }
 
+/* So that the next song of a queue does not wait for its shaders. */
+static void warm_up_ahead(Frames *frames, const RenderView *view)
+{
+    const Timeline *timeline = frames->view->ahead.timeline;
+    if (timeline) warm_up_a_world(frames, view, &(Look){.world = world_for(song_traits(timeline))});
+}
+
 static void draw_scene(Frames *frames, int64_t clock_us)
 {
     const RunView *run = &frames->view->run;
@@ -82,6 +89,7 @@ static void draw_scene(Frames *frames, int64_t clock_us)
     RenderView view = {frames->view->width_px, frames->view->height_px, &video};
     const Look *look = screens_backdrop_look(frames->screens);
     if (run->phase == PHASE_NONE && frames->has_shown) warm_up_a_world(frames, &view, look);
+    if (run->phase == PHASE_OVER && screens_want_backdrop(frames->screens)) warm_up_ahead(frames, &view);
     update_cover(frames);
     double clock_s = (double)clock_us / US_PER_SECOND;
     if (!screens_want_backdrop(frames->screens))

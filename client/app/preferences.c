@@ -5,7 +5,6 @@
 #include "client/platform/storage.h"
 #include "client/platform/work.h"
 #include "common/base/clock.h"
-#include "common/base/files.h"
 #include "common/base/text.h"
 
 #define SAVE_GAP_US (300 * US_PER_MS) /* a slider changes on every frame */
@@ -63,21 +62,11 @@ static void save_if_needed(Preferences *preferences)
                                                  .context = preferences});
 }
 
-static bool check_folder(const char *name, Error *err)
-{
-    char *path = files_expand_home(name);
-    bool ok = files_is_folder(path) || error_set(err, ERROR_NOT_FOUND, "there is no folder %s", path);
-    free(path);
-    return ok;
-}
-
 static bool is_usable(const GameSettings *game, const SettingRow *changed, Error *err)
 {
     ServerAddress address;
     if (text_equal(changed->key, "net.server") && game->server[0])
         return address_resolve(game->server, &address, err);
-    if (text_equal(changed->key, "game.music_folder") && game->music_folder[0])
-        return check_folder(game->music_folder, err);
     return bindings_check(game, err);
 }
 

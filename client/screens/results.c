@@ -12,7 +12,14 @@
 #include "client/screens/verdict.h"
 #include "common/base/text.h"
 
-enum { TOP = 112, SUMMARY_HEIGHT = 256, GRADES_HEIGHT = 170, SMALLEST_GRAPH = 170, RANK_RADIUS = 98, PLACE_HEIGHT = 54 };
+enum {
+    TOP = 112,
+    SUMMARY_HEIGHT = 256,
+    GRADES_HEIGHT = 170,
+    SMALLEST_GRAPH = 170,
+    RANK_RADIUS = 98,
+    PLACE_HEIGHT = 54
+};
 
 /* The player may still be playing. Play keys mean nothing at first, nor for as long as they keep coming. */
 static const double DEAF_S = 1.0;

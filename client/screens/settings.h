@@ -10,7 +10,7 @@ const char *settings_keys_page(Screens *screens, Box box);
 
 typedef struct {
     bool filled;
-    TypedText address, folder;
+    TypedText address;
 } ServerPage;
 
 const char *settings_server_page(Screens *screens, ServerPage *page, Box box);

@@ -1,8 +1,8 @@
 /* The settings' page for where songs come from. */
 #include "client/screens/advice.h"
+#include "client/screens/music.h"
 #include "client/screens/setting_widget.h"
 #include "client/screens/settings.h"
-#include "client/screens/toast.h"
 
 enum { TEXT_LIMIT = 512, CAPTION_ROOM = 26 };
 
@@ -68,23 +68,16 @@ const char *settings_server_page(Screens *screens, ServerPage *page, Box box)
     Ui *ui = screens->ui;
     if (!page->filled) {
         fill(&page->address, screens->settings->game.server);
-        fill(&page->folder, screens->settings->game.music_folder);
         page->filled = true;
     }
     address(screens, &page->address, captioned(ui, box, box.y, "SERVER ADDRESS"));
     draw_status(screens, (Box){box.x, box.y + 146, box.w, 136});
+    if (screens->view->run.phase != PHASE_NONE || screens->view->song.ready) return NULL;
     if (screens->view->in_browser) return "To play from another server, open its address in the browser.";
-    Box folder = captioned(ui, box, box.y + 310, "MUSIC FOLDER OF THE PRIVATE SERVER");
-    Box button = box_column(folder, 3, 4, WIDGET_GAP);
-    folder.w -= button.w + WIDGET_GAP;
-    bool chosen = typing_field(screens, folder, &page->folder,
-                               (TextFieldOpts){.name = "Music folder", .placeholder = "Your music folder"});
-    if (widget_button(ui, button, ICON_CHECK, "Use this folder") || chosen) {
-        setting_change(screens, "game.music_folder", page->folder.edit.text);
-        toast_say(screens, "The music folder is saved."); /* a refusal takes its place */
-    }
-    if (ui_has_focus(ui, "Music folder") || ui_has_focus(ui, "Use this folder"))
-        return setting_row("game.music_folder")->help;
+    Box button =
+        box_column(captioned(ui, box, box.y + 310, "FOLDERS OF THE PRIVATE SERVER"), 0, 3, WIDGET_GAP);
+    if (widget_button(ui, button, ICON_FOLDER, "Your music")) music_open(screens);
+    if (ui_has_focus(ui, "Your music")) return "These songs stay in view while you use another server.";
     if (ui_has_focus(ui, "Tabs")) return NULL;
     return "Whoever runs a server gets its address with “tactusd address”. With none, the game runs its own.";
 }

@@ -7,7 +7,8 @@ enum { TOP = 40, WIDTH = 328, PADDING = 24, TEXT_ROOM = 276, UPRIGHT_COVER = 168
 
 static float text_height(Ui *ui, float width, const Sleeve *sleeve)
 {
-    float title = MIN(text_paragraph_height(ui->writer, width, sleeve->title, STYLE_LARGE(THEME_WHITE)), TITLE_HEIGHT_MAX);
+    float title = MIN(text_paragraph_height(ui->writer, width, sleeve->title, STYLE_LARGE(THEME_WHITE)),
+                      TITLE_HEIGHT_MAX);
     return 46 + title + (sleeve->credit[0] ? 30.0F : 0) + (sleeve->total ? 84.0F : 0);
 }
 

@@ -78,7 +78,6 @@ def test_a_damaged_store_is_named_and_left_alone(headless, song, home):
         (["--record", __file__], 2, "will not replace it"),
         (["missing.mp3", "--headless"], 1, "missing.mp3: No such file"),
         ([__file__, "--print-level"], 1, "not audio"),
-        (["/", "--headless"], 1, "is a folder"),
         (["--replay", __file__, "--headless"], 1, "replay"),
         (["--set", "keys.left=Lefty"], 1, '"Lefty" is no key'),
         (["--sandbox", "--screenshot", "1:a.png"], 1, "needs a display"),

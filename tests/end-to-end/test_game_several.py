@@ -32,7 +32,9 @@ def test_a_playlist_from_windows_with_a_song_that_is_gone(headless, folder):
     names, complaint = played(headless, playlist)
     assert names == ["Déjà vu", "2 two"]
     assert "1 of the playlist's songs cannot be found" in complaint
-    assert played(headless, *sorted(folder.iterdir()))[0] == ["10 ten", "2 two", "Déjà vu"], "each once, as for *"
+    assert played(headless, *sorted(folder.iterdir()))[0] == ["10 ten", "2 two", "Déjà vu"], (
+        "each once, as for *"
+    )
 
 
 def test_a_song_that_cannot_be_played_is_skipped(headless, folder, tmp_path):

@@ -5,7 +5,7 @@ import sqlite3
 
 import numpy as np
 import pytest
-from support.collection import write_collection
+from support.collection import FIRST_WORDS, write_collection
 from support.daemon import wait_until
 from support.frame_log import read_steps
 from support.playing import play_along
@@ -46,10 +46,14 @@ def records(tmp_path_factory):
     return folder, write_collection(folder, sizes, lambda number: 4 if number == WANTED else 1.5)
 
 
-def rows(game):
-    """The names in the list, with those just out of sight."""
+def songs(game):
+    """Or albums: those in the list, with the ones just out of sight."""
     names = [widget.name for widget in game.widgets or [] if widget.state != "pointer"]
-    return [name for name in names if name not in ("Search", "Tabs")]
+    return [name for name in names if name.split(" ")[0] in FIRST_WORDS]
+
+
+def wait_songs(game, wanted):
+    game.wait(lambda: songs(game)[: len(wanted)] == wanted, f"the songs {wanted}")
 
 
 def tile_with_cover(game, cover):
@@ -64,7 +68,9 @@ def tile_with_cover(game, cover):
     for tile in tiles:
         if tile.seen and tile.height > tile.width > 30:
             edge = round(tile.width * 0.045)
-            shown = pixels[tile.y + edge : tile.y + tile.width - edge, tile.x + edge : tile.x + tile.width - edge]
+            shown = pixels[
+                tile.y + edge : tile.y + tile.width - edge, tile.x + edge : tile.x + tile.width - edge
+            ]
             if shown.shape[0] == shown.shape[1] and abs(patches(shown) - patches(cover)).mean() < 12:
                 return tile.name
     return None
@@ -81,7 +87,9 @@ def test_a_new_players_evening(device, start_game, headless, records, home, tmp_
     album = albums[WANTED]
     (home / "Documents").mkdir()
     (home / "Records").symlink_to(folder)
-    levels = [headless.output(path, "--print-level", "--difficulty", "hard")["objects"] for path in album.paths]
+    levels = [
+        headless.output(path, "--print-level", "--difficulty", "hard")["objects"] for path in album.paths
+    ]
     log = tmp_path / "frames"
     settings = {"game.frame_log": log, "video.fps_limit": 8, "rules.miss_damage": 500}
     game = start_game("--difficulty", "hard", settings=settings)
@@ -93,7 +101,7 @@ def test_a_new_players_evening(device, start_game, headless, records, home, tmp_
     hand.choose("Add this folder")
     game.wait(lambda: "300 songs in 1 folder" in game.shown, "the count")
     hand.choose("See the albums")
-    game.wait_focus(albums[0].name)
+    game.wait_focus(min((each.artist, each.name) for each in albums)[1])
     assert not game.widget(album.name).seen
     while not game.widget(album.name).seen:
         hand.move_down()
@@ -122,21 +130,14 @@ def test_a_new_players_evening(device, start_game, headless, records, home, tmp_
     second, cleared = scores(home)[2]
     assert cleared
     totals = [text for text in game.shown if text.startswith("total ")]
-    assert totals == [f"total {first} after 1 of 2", f"total {first} after 2 of 2", f"total {first + second} after 2 of 2"]
+    assert totals == [
+        f"total {first} after 1 of 2",
+        f"total {first} after 2 of 2",
+        f"total {first + second} after 2 of 2",
+    ]
     hand.choose("See the total")
     game.wait_screen("queue")
-    assert rows(game)[-2:] == album.titles
-
-
-def songs(game):
-    return [name for name in rows(game) if name not in CONTROLS]
-
-
-CONTROLS = {"Sort", "Shuffle", "Your music", "Settings", "Quit", "Queue", "Play all", "Queue all", "Play", "Clear", "Friends"}
-
-
-def wait_songs(game, wanted):
-    game.wait(lambda: songs(game)[: len(wanted)] == wanted, f"the songs {wanted}")
+    wait_songs(game, album.titles)
 
 
 def test_own_songs_stay_in_view_on_a_friends_server(start_game, start_daemon, home, tmp_path):
@@ -155,7 +156,7 @@ def test_own_songs_stay_in_view_on_a_friends_server(start_game, start_daemon, ho
     game.point(by_title[0])
     game.wait_focus(by_title[0])
     wait_until(lambda: game.key("End") or game.focus().name == by_title[-1], "the last song")
-    assert songs(game)[-20:] == by_title[-20:], "across the end of the first page"
+    game.wait(lambda: songs(game)[-20:] == by_title[-20:], "the songs across the end of the first page")
     game.click("Sort")
     wait_songs(game, by_tempo)
 
@@ -178,7 +179,10 @@ def test_own_songs_stay_in_view_on_a_friends_server(start_game, start_daemon, ho
     game.widget("See the total")
     game.choose("Mode and difficulty")
     game.choose("More like this")
-    game.wait(lambda: {*songs(game)} == {*by_tempo, own.titles[2]} - {theirs[1].titles[1]}, "the other analysed songs")
+    game.wait(
+        lambda: {*songs(game)} == {*by_tempo, own.titles[2]} - {theirs[1].titles[1]},
+        "the other analysed songs",
+    )
 
     game.key("Escape", "Escape")
     game.click("Songs")

@@ -25,7 +25,9 @@ def drop_file(display_name: str, window_id: int, *paths: Path) -> None:
         )
     while (asked := display.next_event()).type != X.SelectionRequest:
         pass
-    target.change_property(asked.property, asked.target, 8, "".join(f"{path.as_uri()}\r\n" for path in paths).encode())
+    target.change_property(
+        asked.property, asked.target, 8, "".join(f"{path.as_uri()}\r\n" for path in paths).encode()
+    )
     fields = ("time", "requestor", "selection", "target", "property")
     target.send_event(SelectionNotify(**{field: getattr(asked, field) for field in fields}))
     while display.next_event().client_type != atom("XdndFinished"):

@@ -4,7 +4,9 @@ import configparser
 
 import pytest
 
+from .daemon import wait_until
 from .drums import steady_beats, write_drums
+from .frame_log import read_steps
 
 SONG_SECONDS = 5
 
@@ -19,6 +21,16 @@ def short_song(tmp_path_factory):
 @pytest.fixture
 def short_server(start_daemon, short_song):
     return start_daemon(libraries=[short_song.parent])
+
+
+def play_along(game, log, platforms, speed=1.0):
+    """Taps are stamped ahead from the music's own clock, so a busy machine cannot move them."""
+    seen = len(read_steps(log, "zero"))
+    zero_us = wait_until(lambda: read_steps(log, "zero")[seen + 1 :], "the music")[-1]
+    for platform in platforms:
+        move = platform["move"]
+        button = "Up" if move == 4 else "Left" if move < 0 else "Right" if move else "Down"
+        game.pad_tap_at(zero_us + 1e6 * platform["time"] / speed, button)
 
 
 def saved_settings(home):

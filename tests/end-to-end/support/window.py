@@ -168,6 +168,9 @@ class Game:
         self.point(name, across)
         self._answered(2, self.desktop.click)
 
+    def scroll(self, notches):
+        self._answered(abs(notches), lambda: self.desktop.scroll(notches))
+
     def pad_line(self, line):
         """One line for the simulated gamepad: plug, unplug, down Pad A, up Pad A, or stick X Y."""
         self._pad_plugged = line != "unplug"
