@@ -164,9 +164,12 @@ static void asking_for_beats_gives_the_same_beats_and_nothing_else(void **state)
             .rate_hz = RATE_HZ, .channels = 1, .want_detail = true, .detector = detectors[d]};
         Tactus *both[2];
         const TactusTimeline *songs[2];
-        assert_false(tactus_new(&options, &both[0]) || tactus_new_for_beats(&options, &both[1]));
-        for (int i = 0; i < 2; i++)
-            assert_false(tactus_push(both[i], samples, FRAMES) || tactus_finish(both[i], &songs[i]));
+        assert_int_equal(tactus_new(&options, &both[0]), TACTUS_OK);
+        assert_int_equal(tactus_new_for_beats(&options, &both[1]), TACTUS_OK);
+        for (int i = 0; i < 2; i++) {
+            assert_int_equal(tactus_push(both[i], samples, FRAMES), TACTUS_OK);
+            assert_int_equal(tactus_finish(both[i], &songs[i]), TACTUS_OK);
+        }
         const TactusTimeline *whole = songs[0];
         assert_true(whole->beats.count >= 15);
         TactusTimeline part = {.analyzer = whole->analyzer,

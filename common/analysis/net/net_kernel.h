@@ -49,35 +49,36 @@ static NetFrame describe(FeatureMemory *memory, const float *mel, int16_t *featu
 
 typedef VecInt Tile[TILE_ROWS][MOST_TILE_VECTORS];
 
-/* The functions below are inlined, so that `vectors` is a constant and these loops are unrolled. */
+/* The functions below are inlined, so that `vectors` is a constant and the loops over a tile's
+ * rows `r` and vectors `v` are unrolled. */
 #define TILE_FUNCTION __attribute__((always_inline)) static inline
-#define TILE_EACH(r, v, vectors)                                     \
-    _Pragma("GCC unroll 8") for (long r = 0; (r) < TILE_ROWS; (r)++) \
-        _Pragma("GCC unroll 3") for (long v = 0; (v) < (vectors); (v)++)
+#define TILE_EACH(vectors)                                       \
+    _Pragma("GCC unroll 8") for (long r = 0; r < TILE_ROWS; r++) \
+        _Pragma("GCC unroll 3") for (long v = 0; v < (vectors); v++)
 
 TILE_FUNCTION void multiply_tile(const Dense *layer, const DenseRows *rows, long row, long column,
                                  long vectors)
 {
     Tile sums;
     const long corner = row * rows->out_stride + column;
-    TILE_EACH(r, v, vectors) sums[r][v] = ((const VecInt *)(layer->biases + column))[v];
+    TILE_EACH(vectors) sums[r][v] = ((const VecInt *)(layer->biases + column))[v];
     const int16_t *in[TILE_ROWS];
-    TILE_EACH(r, v, 1) in[r] = rows->in + (row + r) * rows->in_stride;
+    TILE_EACH(1) in[r] = rows->in + (row + r) * rows->in_stride;
     const int32_t *weights = layer->weights + column, *place = layer->places,
                   *end = place + layer->pair_count;
     do {
-        TILE_EACH(r, v, vectors)
+        TILE_EACH(vectors)
         sums[r][v] = shorts_dot(sums[r][v], ((const VecInt *)weights)[v], shorts_splat_pair(in[r] + *place));
         weights += layer->width;
     } while (++place < end);
     if (rows->residual) {
         const int16_t *residual = rows->residual + corner;
         VecInt weight = layer->residual_weight + (VecInt){0};
-        TILE_EACH(r, v, vectors)
+        TILE_EACH(vectors)
         sums[r][v] =
             shorts_dot(sums[r][v], shorts_load(residual + r * rows->out_stride + v * VEC_LANES), weight);
     }
-    TILE_EACH(r, v, vectors)
+    TILE_EACH(vectors)
     shorts_store(rows->out + corner + r * rows->out_stride + v * VEC_LANES, sums[r][v] >> DENSE_FRACTION_BITS,
                  layer->lowest);
 }
@@ -92,10 +93,9 @@ TILE_FUNCTION void multiply_by_tiles(Dense layer, DenseRows rows, long vectors)
 
 static void multiply(const Dense *layer, const DenseRows *rows)
 {
-    long vectors = layer->width / VEC_LANES;
-    if (VEC_LANES < DENSE_WIDTH_MULTIPLE || vectors % 2 == 0)
+    if (VEC_LANES < DENSE_WIDTH_MULTIPLE || layer->width % (2L * VEC_LANES) == 0)
         multiply_by_tiles(*layer, *rows, 2);
-    else if (vectors == MOST_TILE_VECTORS)
+    else if (layer->width == (long)MOST_TILE_VECTORS * VEC_LANES)
         multiply_by_tiles(*layer, *rows, MOST_TILE_VECTORS);
     else
         multiply_by_tiles(*layer, *rows, 1);

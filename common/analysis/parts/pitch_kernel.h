@@ -80,10 +80,11 @@ static void share(const int16_t *rows, const float *weights, float *shares)
 static void blend(const int16_t *rows, const float *shares, float gain, int16_t *out)
 {
     Vec sums[PITCH_WIDTH / VEC_LANES] = {0};
-    for (int row = 0; row < PITCHES; row++)
+    for (int row = 0; row < PITCHES; row++) {
 #pragma GCC unroll 8
         for (size_t i = 0; i < COUNT_OF(sums); i++, rows += VEC_LANES)
             sums[i] = vec_fma(shorts_load_as_floats(rows), vec_splat(shares[row]), sums[i]);
+    }
 #pragma GCC unroll 8
     for (size_t i = 0; i < COUNT_OF(sums); i++)
         shorts_store(out + i * VEC_LANES, shorts_round(sums[i] * gain), INT16_MIN);

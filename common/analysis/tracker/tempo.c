@@ -33,9 +33,14 @@ static NetTempo mean_opinion(const Activations *activations, long first_frame, l
     return mean;
 }
 
-static float share_near(const NetTempo *opinion, double bpm, double reach_bins)
+static double place_among_bins(double bpm)
 {
-    double place = NET_TEMPO_BINS_PER_OCTAVE * log2(bpm / NET_TEMPO_LOWEST_BPM), share = 0;
+    return NET_TEMPO_BINS_PER_OCTAVE * log2(bpm / NET_TEMPO_LOWEST_BPM);
+}
+
+static float share_near(const NetTempo *opinion, double place, double reach_bins)
+{
+    double share = 0;
     int end = MIN((int)(place + reach_bins) + 2, NET_TEMPO_BINS);
     for (int bin = MAX((int)(place - reach_bins), 0); bin < end; bin++)
         share += opinion->probability[bin] * CLAMP(reach_bins + 0.5 - fabs(bin - place), 0, 1);
@@ -45,7 +50,7 @@ static float share_near(const NetTempo *opinion, double bpm, double reach_bins)
 float tempo_belief(const Activations *activations, const Stretch *stretch, double bpm)
 {
     NetTempo opinion = mean_opinion(activations, stretch->first_frame, stretch->end_frame);
-    return share_near(&opinion, bpm, 2.5);
+    return share_near(&opinion, place_among_bins(bpm), 2.5);
 }
 
 double tempo_rarity(double bpm)
@@ -83,26 +88,37 @@ static Autocorrelation autocorrelate(Pool *pool, const Pulse *pulse, long first_
 static double correlation_at(const Autocorrelation *correlation, double lag)
 {
     const float *pair = correlation->values + (long)lag;
-    return pair[0] + (pair[1] - pair[0]) * (lag - floor(lag));
+    return pair[0] + (pair[1] - pair[0]) * (lag - (double)(long)lag);
 }
 
-static double plausibility(const NetTempo *opinion, const Autocorrelation *correlation, double bpm,
-                           double hint_bpm)
+typedef struct {
+    double bpm, place;
+    double cost; /* whatever the music */
+} Candidate;
+
+static Candidate candidate_at(double bpm, double hint_bpm)
 {
-    double period = 60 * MEL_RATE_HZ / bpm, repeats = 0;
-    for (int beats = 1; beats <= 4; beats++) repeats += correlation_at(correlation, beats * period) / 4;
     /* Without a hint, a close call goes to the faster tempo, whose beats include the slower one's. */
     double preferred_bpm = hint_bpm > 0 ? hint_bpm : 150, firmness = hint_bpm > 0 ? 12 : 1;
-    return log(share_near(opinion, bpm, 1) + 0.01) + 3 * log(fmax(repeats, 0) + 0.03) -
-           firmness * pow(log2(bpm / preferred_bpm), 2) - (hint_bpm > 0 ? 0 : tempo_rarity(bpm));
+    return (Candidate){bpm, place_among_bins(bpm),
+                       firmness * pow(log2(bpm / preferred_bpm), 2) + (hint_bpm > 0 ? 0 : tempo_rarity(bpm))};
+}
+
+static double plausibility(const NetTempo *opinion, const Autocorrelation *correlation,
+                           const Candidate *candidate)
+{
+    double period = 60 * MEL_RATE_HZ / candidate->bpm, repeats = 0;
+    for (int beats = 1; beats <= 4; beats++) repeats += correlation_at(correlation, beats * period) / 4;
+    repeats = MAX(repeats, 0) + 0.03;
+    return log((share_near(opinion, candidate->place, 1) + 0.01) * repeats * repeats * repeats) -
+           candidate->cost;
 }
 
 typedef struct {
     const Activations *activations;
     const Pulse *pulse;
-    double hint_bpm;
     int count;
-    double bpm[MOST_CANDIDATES];
+    Candidate each[MOST_CANDIDATES];
 } Candidates;
 
 /* Adds each candidate's plausibility in these frames to its score, and returns the one that then leads. */
@@ -113,7 +129,7 @@ static int add_plausibility(Pool *pool, const Candidates *candidates, long first
     Autocorrelation correlation = autocorrelate(pool, candidates->pulse, first_frame, end_frame);
     int leader = 0;
     for (int i = 0; i < candidates->count; i++) {
-        scores[i] += plausibility(&opinion, &correlation, candidates->bpm[i], candidates->hint_bpm);
+        scores[i] += plausibility(&opinion, &correlation, &candidates->each[i]);
         if (scores[i] > scores[leader]) leader = i;
     }
     return leader;
@@ -150,15 +166,15 @@ StretchList tempo_choose(Pool *pool, const Activations *activations, const Pulse
                          const AnalysisTuning *tuning)
 {
     const double step = 1.005;
-    Candidates candidates = {activations, pulse, tuning->tempo_hint_bpm, 0, {0}};
+    Candidates candidates = {.activations = activations, .pulse = pulse};
     for (double bpm; (bpm = tuning->tempo_min_bpm * pow(step, candidates.count)) <= tuning->tempo_max_bpm;)
-        candidates.bpm[candidates.count++] = bpm;
+        candidates.each[candidates.count++] = candidate_at(bpm, tuning->tempo_hint_bpm);
     FrameList changes = find_changes(pool, &candidates);
     StretchList stretches = {0};
     for (long first = 0, end = 0; first < pulse->count; first = end) {
         end = changes.count ? changes.items[--changes.count] : pulse->count;
         int leader = add_plausibility(pool, &candidates, first, end, (double[MOST_CANDIDATES]){0});
-        POOL_PUSH(pool, &stretches, (Stretch){first, end, candidates.bpm[leader], 1});
+        POOL_PUSH(pool, &stretches, (Stretch){first, end, candidates.each[leader].bpm, 1});
     }
     pool_drop(pool, changes.items);
     return stretches;
