@@ -47,8 +47,6 @@ static NetFrame describe(FeatureMemory *memory, const float *mel, int16_t *featu
     return (NetFrame){.flux = vec_sum(flux) / MEL_BANDS, .level = level};
 }
 
-typedef VecInt Tile[TILE_ROWS][MOST_TILE_VECTORS];
-
 /* The functions below are inlined, so that `vectors` is a constant and the loops over a tile's
  * rows `r` and vectors `v` are unrolled. */
 #define TILE_FUNCTION __attribute__((always_inline)) static inline
@@ -59,28 +57,31 @@ typedef VecInt Tile[TILE_ROWS][MOST_TILE_VECTORS];
 TILE_FUNCTION void multiply_tile(const Dense *layer, const DenseRows *rows, long row, long column,
                                  long vectors)
 {
-    Tile sums;
-    const long corner = row * rows->out_stride + column;
-    TILE_EACH(vectors) sums[r][v] = ((const VecInt *)(layer->biases + column))[v];
+    VecInt sums[TILE_ROWS][MOST_TILE_VECTORS];
     const int16_t *in[TILE_ROWS];
+    TILE_EACH(vectors) sums[r][v] = ((const VecInt *)(layer->biases + column))[v];
     TILE_EACH(1) in[r] = rows->in + (row + r) * rows->in_stride;
-    const int32_t *weights = layer->weights + column, *place = layer->places,
-                  *end = place + layer->pair_count;
+    const int32_t *place = layer->places, *end = place + layer->pair_count;
+    const int32_t *next = layer->weights + column;
     do {
-        TILE_EACH(vectors)
-        sums[r][v] = shorts_dot(sums[r][v], ((const VecInt *)weights)[v], shorts_splat_pair(in[r] + *place));
-        weights += layer->width;
+        const VecInt *weights = (const VecInt *)next;
+        TILE_EACH(vectors) sums[r][v] = shorts_dot(sums[r][v], weights[v], shorts_splat_pair(in[r] + *place));
+        next += layer->width;
     } while (++place < end);
+    const long stride = rows->out_stride, corner = row * stride + column;
     if (rows->residual) {
-        const int16_t *residual = rows->residual + corner;
         VecInt weight = layer->residual_weight + (VecInt){0};
         TILE_EACH(vectors)
-        sums[r][v] =
-            shorts_dot(sums[r][v], shorts_load(residual + r * rows->out_stride + v * VEC_LANES), weight);
+        {
+            VecInt residual = shorts_load(rows->residual + corner + r * stride + v * VEC_LANES);
+            sums[r][v] = shorts_dot(sums[r][v], residual, weight);
+        }
     }
     TILE_EACH(vectors)
-    shorts_store(rows->out + corner + r * rows->out_stride + v * VEC_LANES, sums[r][v] >> DENSE_FRACTION_BITS,
-                 layer->lowest);
+    {
+        int16_t *out = rows->out + corner + r * stride + v * VEC_LANES;
+        shorts_store(out, sums[r][v] >> DENSE_FRACTION_BITS, layer->lowest);
+    }
 }
 
 /* It takes copies, which no store can alias. */
