@@ -21,7 +21,8 @@ struct SongDownload {
     char *events_path, *audio_path, *opus_path, *timeline_path;
     HttpCall *events, *audio, *timeline;
     _Atomic int64_t life_us;
-    Error audio_error; /* held back while the events may still give a better cause */
+    int64_t started_us, round_trip_us; /* the second is the wait for the first answer, so it errs long */
+    Error audio_error;                 /* held back while the events may still give a better cause */
     /* Written by the network thread while the events flow. */
     Lines lines;
     _Atomic LoadStage stage;
@@ -76,6 +77,11 @@ static void take_timeline(void *context, HttpReply *reply)
         fail(download, &reply->error);
 }
 
+static void note_answer(SongDownload *download)
+{
+    if (!download->round_trip_us) download->round_trip_us = clock_now_us() - download->started_us;
+}
+
 static bool repeats_what_is_there(SongDownload *download, const char *bytes, size_t size)
 {
     uint8_t known[OVERLAP_BYTES];
@@ -92,6 +98,7 @@ static bool take_audio_bytes(void *context, const char *bytes, size_t size, Erro
 {
     SongDownload *download = context;
     int64_t now_us = clock_now_us();
+    note_answer(download);
     size_t repeated = MIN(size, download->overlap_bytes);
     download->is_other_audio = repeated && !repeats_what_is_there(download, bytes, repeated);
     if (download->is_other_audio) return error_set(err, ERROR_DAMAGED, "this is other audio");
@@ -102,7 +109,7 @@ static bool take_audio_bytes(void *context, const char *bytes, size_t size, Erro
     link_meter_add(&download->meter,
                    (Arrival){now_us, (int64_t)size, more_is_waiting, download->awaits_timeline});
     download->link_bytes_per_s = (int64_t)link_meter_bytes_per_s(&download->meter);
-    download->link_is_settled = link_meter_has_settled(&download->meter);
+    download->link_is_settled = link_meter_has_settled(&download->meter, download->round_trip_us);
     return true;
 }
 
@@ -131,7 +138,7 @@ void download_audio(SongDownload *download, SongBytes *bytes, bool as_opus)
     download->bytes = bytes;
     download->overlap_bytes = (size_t)MIN(song_bytes_size(bytes), OVERLAP_BYTES);
     download->is_other_audio = false;
-    download->meter = (LinkMeter){.asked_us = clock_now_us()};
+    download->meter = (LinkMeter){0};
     download->audio =
         ask(download, (HttpRequest){.path = as_opus ? download->opus_path : download->audio_path,
                                     .from_byte = song_bytes_size(bytes) - (int64_t)download->overlap_bytes,
@@ -167,6 +174,7 @@ static bool read_event(void *context, const char *line, Error *err)
 static bool take_event_bytes(void *context, const char *bytes, size_t size, Error *err)
 {
     SongDownload *download = context;
+    note_answer(download);
     return lines_add(&download->lines, bytes, size, err);
 }
 
@@ -217,6 +225,7 @@ SongDownload *download_start(Http *http, const DownloadOpts *opts)
 {
     SongDownload *download = NEW(SongDownload);
     download->http = http;
+    download->started_us = clock_now_us();
     download->opts = *opts;
     download->lines = (Lines){LONGEST_EVENT, read_event, .context = download};
     download->idle_timeout_s = opts->settings->game.idle_timeout_s;

@@ -15,9 +15,6 @@ enum { FEWEST_BYTES = 32 << 10 };
 
 void link_meter_add(LinkMeter *meter, Arrival arrival)
 {
-    if (!meter->last_us)
-        meter->settling_us = CLAMP(SETTLING_ROUND_TRIPS * (arrival.at_us - meter->asked_us),
-                                   SHORTEST_SETTLING_US, LONGEST_SETTLING_US);
     if (meter->more_was_waiting) {
         double gap_s = (double)(arrival.at_us - meter->last_us) / US_PER_SECOND,
                kept = exp(-gap_s / MEMORY_S);
@@ -32,11 +29,13 @@ void link_meter_add(LinkMeter *meter, Arrival arrival)
 
 double link_meter_bytes_per_s(const LinkMeter *meter)
 {
-    bool has_enough = meter->total_bytes >= FEWEST_BYTES || link_meter_has_settled(meter);
+    bool has_enough = meter->total_bytes >= FEWEST_BYTES || link_meter_has_settled(meter, 0);
     return has_enough ? meter->recent_bytes / MAX(meter->recent_s, 1e-3) : 0;
 }
 
-bool link_meter_has_settled(const LinkMeter *meter)
+bool link_meter_has_settled(const LinkMeter *meter, int64_t round_trip_us)
 {
-    return meter->last_us && meter->total_s * US_PER_SECOND >= (double)meter->settling_us;
+    int64_t settling_us =
+        CLAMP(SETTLING_ROUND_TRIPS * round_trip_us, SHORTEST_SETTLING_US, LONGEST_SETTLING_US);
+    return meter->total_s * US_PER_SECOND >= (double)settling_us;
 }

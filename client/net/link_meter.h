@@ -6,12 +6,11 @@
 #include <stdint.h>
 
 typedef struct {
-    int64_t asked_us; /* set this, and leave the rest zeroed */
-    int64_t last_us, settling_us;
+    int64_t last_us;
     bool more_was_waiting;
     double total_bytes, total_s;
     double recent_bytes, recent_s;
-} LinkMeter;
+} LinkMeter; /* starts zeroed */
 
 typedef struct {
     int64_t at_us, size_bytes;
@@ -24,4 +23,4 @@ void link_meter_add(LinkMeter *meter, Arrival arrival);
 /* Over the last few seconds, or 0 after too few bytes. */
 double link_meter_bytes_per_s(const LinkMeter *meter);
 /* Until then, the link may be faster than it looks. */
-bool link_meter_has_settled(const LinkMeter *meter);
+bool link_meter_has_settled(const LinkMeter *meter, int64_t round_trip_us);

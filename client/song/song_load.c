@@ -8,9 +8,8 @@
 #include "common/base/maths.h"
 #include "common/base/text.h"
 
-#define START_PATIENCE_US                                                            \
-    US_PER_SECOND /* after which bytes that will not play are taken to need the rest \
-                   */
+/* Bytes that still will not play after this long are taken to need all the rest. */
+#define START_PATIENCE_US (1500 * US_PER_MS)
 
 enum { TRY_START_STEP_BYTES = 8 << 10 };
 

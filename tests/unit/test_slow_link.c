@@ -15,8 +15,7 @@ static void feed(LinkMeter *meter, double seconds, double bytes_per_s, Arrival h
 {
     how.size_bytes = RECORD_BYTES;
     for (int records = (int)(seconds * bytes_per_s / RECORD_BYTES); records > 0; records--) {
-        how.at_us = (meter->last_us ? meter->last_us : meter->asked_us) +
-                    (int64_t)(RECORD_BYTES * US_PER_SECOND / bytes_per_s);
+        how.at_us = meter->last_us + (int64_t)(RECORD_BYTES * US_PER_SECOND / bytes_per_s);
         link_meter_add(meter, how);
     }
 }
@@ -24,12 +23,12 @@ static void feed(LinkMeter *meter, double seconds, double bytes_per_s, Arrival h
 static void test_the_meter_follows_the_link_and_not_the_source(void **state)
 {
     (void)state;
-    LinkMeter meter = {.asked_us = 1};
+    LinkMeter meter = {0};
     feed(&meter, 10, MBIT / 2, (Arrival){.more_is_waiting = false});
-    assert_false(link_meter_has_settled(&meter));
+    assert_false(link_meter_has_settled(&meter, 0));
     assert_near(link_meter_bytes_per_s(&meter), 0, 0);
     feed(&meter, 2, 10 * MBIT, (Arrival){.more_is_waiting = true});
-    assert_true(link_meter_has_settled(&meter));
+    assert_true(link_meter_has_settled(&meter, 0));
     assert_near(link_meter_bytes_per_s(&meter) / MBIT, 10, 0.1);
     feed(&meter, 2, 5 * MBIT, (Arrival){.more_is_waiting = true, .was_shared = true});
     assert_near(link_meter_bytes_per_s(&meter) / MBIT, 10, 0.1);
@@ -41,14 +40,14 @@ static void test_a_distant_fast_server_gets_time_to_speed_up(void **state)
 {
     (void)state;
     const int64_t round_trip_us = 150 * US_PER_MS;
-    LinkMeter meter = {.asked_us = 0};
+    LinkMeter meter = {0};
     Pace pace = {.total_bytes = FLAC_BYTES, .duration_s = SONG_S};
     for (int trip = 0; trip < 8; trip++) {
         for (int record = 0; record < 1 << trip; record++) {
             link_meter_add(&meter, (Arrival){(trip + 1) * round_trip_us + record, RECORD_BYTES, true, false});
             pace.done_bytes += RECORD_BYTES;
             pace.link_bytes_per_s = link_meter_bytes_per_s(&meter);
-            assert_false(link_meter_has_settled(&meter) && pace_opus_starts_sooner(&pace));
+            assert_false(link_meter_has_settled(&meter, round_trip_us) && pace_opus_starts_sooner(&pace));
         }
     }
 }
