@@ -6,6 +6,7 @@ Times are a client's, over TLS on loopback, and a score's includes writing it to
 import argparse
 import contextlib
 import json
+import os
 import sqlite3
 import statistics
 import subprocess
@@ -65,7 +66,7 @@ def runs(song: Path, mode: str) -> list[bytes]:
         "--difficulty=expert",
     ]
     subprocess.run(
-        [*play, "--record", file], check=True, stdout=subprocess.DEVNULL, env={"HOME": song.parent}
+        [*play, "--record", file], check=True, stdout=subprocess.DEVNULL, env={"HOME": song.parent, "TACTUS_SOURCES": "library,upload"}
     )
     lines = file.read_text().replace("autoplay=1", "autoplay=0").split("\n")
     delay, key = lines[3].split("p")
@@ -96,17 +97,23 @@ def with_mouse(replay: bytes) -> bytes:
     return "\n".join([*lines[:2], str(len(written)), *written, *lines[-5:]]).encode()
 
 
+def cpu_ms(pid: int) -> float:
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return 1000 * (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
 def report(what: str, server: Server, path: str, bodies: Iterable[bytes | None], target_ms: int = 0) -> None:
     connection = server.connect()
     server.call(connection, "/v1/health")
-    times = []
+    times, cpu_before = [], cpu_ms(server.pid)
     for body in bodies:
         start = time.perf_counter()
         server.call(connection, path, body)
         times.append(1000 * (time.perf_counter() - start))
+    cpu = (cpu_ms(server.pid) - cpu_before) / len(times)
     median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
     verdict = f"  {'under' if median < target_ms else 'MISSES'} {target_ms} ms" if target_ms else ""
-    print(f"{what:<62}{median:8.1f}{slow:8.1f}{verdict}")
+    print(f"{what:<62}{median:8.1f}{slow:8.1f}{cpu:12.1f}{verdict}")
 
 
 def fill(database: Path, names: dict[str, str]) -> None:
@@ -136,7 +143,7 @@ def main() -> None:
         mouse = [with_mouse(replay) for replay in road[1::2]]
         with tactusd(folder / "data") as server:
             print(f"Among {SCORES:,} scores of {PLAYERS:,} players on {COURSES:,} courses")
-            print(f"{'milliseconds':<62}{'median':>8}{'95%':>8}")
+            print(f"{'milliseconds':<62}{'median':>8}{'95%':>8}{'server CPU':>12}")
             server.call(server.connect(), f"{scores}?mode=road&difficulty=expert")
             for what, replays in {
                 "tunnel": tunnel,

@@ -44,6 +44,7 @@ def running(command: Sequence[str | Path], pass_fds: Sequence[int] = ()) -> Iter
 @contextmanager
 def tactusd(data: Path, *options: str | Path) -> Iterator[Server]:
     fixed = ["--listen=127.0.0.1:0", f"--config={os.devnull}", "--set=sources=library,upload"]
+    (data / "address").unlink(missing_ok=True)  # of an earlier run
     with running([TACTUSD, "serve", "--data", data, *fixed, *options]) as process:
         while not (data / "address").exists():
             assert process.poll() is None, "tactusd did not start"
