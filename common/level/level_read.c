@@ -239,3 +239,26 @@ bool level_from_json(const char *text, size_t size, Level *out, Error *err)
     *out = reader.level;
     return true;
 }
+
+/* level_to_json writes the summary and the objects first. Any other layout, and any fault, is left to the
+ * whole reading. */
+bool level_scoring_from_json(const char *text, size_t size, Level *out, Error *err)
+{
+    static const char after_objects[] = "],\"beats\":";
+    const char *end = memmem(text, size, after_objects, strlen(after_objects));
+    if (!end) return level_from_json(text, size, out, err);
+    char *start = text_format("%.*s]}", (int)(end - text), text);
+    json_t *root = json_loads(start, 0, NULL);
+    Reader reader = {.item = root};
+    read_summary(&reader);
+    read_each(&reader, root, "objects", read_object);
+    json_decref(root);
+    free(start);
+    if (reader.fault.code) {
+        level_release(&reader.level);
+        return level_from_json(text, size, out, err);
+    }
+    level_complete(&reader.level);
+    *out = reader.level;
+    return true;
+}

@@ -50,6 +50,19 @@ void bot_play(Sim *sim, const Level *level)
     LIST_EACH(object, &level->objects) mode_rules[level->mode]->answer(&hands, object);
 }
 
+bool bot_made_input(const Sim *sim, const Level *level)
+{
+    Sim *bot = sim_new(level);
+    bot_play(bot, level);
+    bool is_same = bot->log.count == sim->log.count;
+    for (size_t i = 0; is_same && i < bot->log.count; i++) {
+        LoggedInput ours = bot->log.items[i], theirs = sim->log.items[i];
+        is_same = ours.tick == theirs.tick && ours.kind == theirs.kind && ours.value == theirs.value;
+    }
+    sim_free(bot);
+    return is_same;
+}
+
 void bot_mash(Sim *sim, const Level *level, uint32_t seed)
 {
     for (int32_t song_ms = 0; song_ms < level->duration_ms; song_ms += MASH_GAP_MS) {

@@ -12,5 +12,7 @@ enum {
 
 /* Plays with the four keys, within the limits above. This is --autoplay. */
 void bot_play(Sim *sim, const Level *level);
+/* Whether a run has exactly the input that bot_play gives on that level, which is always the same. */
+bool bot_made_input(const Sim *sim, const Level *level);
 /* Hits random keys eight times a second, blind to the level. */
 void bot_mash(Sim *sim, const Level *level, uint32_t seed);

@@ -12,6 +12,16 @@ static const char SIGNATURE[] = "tactus-replay ";
 static const char KIND_LETTERS[INPUT_KIND_COUNT] = {'p', 'r', 's'};
 enum { LONGEST_NUMBER = 9 };
 
+/* A mouse gives tens of thousands of inputs, over which fprintf takes as long as playing them does. */
+static void write_number(FILE *out, int32_t number)
+{
+    char digits[16];
+    size_t count = 0;
+    if (number < 0) putc_unlocked('-', out);
+    for (int32_t rest = abs(number); rest || !count; rest /= 10) digits[count++] = (char)('0' + rest % 10);
+    while (count) putc_unlocked(digits[--count], out);
+}
+
 char *replay_save_run(const Sim *sim)
 {
     char *text = NULL, fix[BEAT_FIX_TEXT_SIZE];
@@ -20,7 +30,10 @@ char *replay_save_run(const Sim *sim)
     fprintf(out, "%zu\n", sim->log.count);
     int32_t tick = FIRST_TICK;
     LIST_EACH(input, &sim->log) {
-        fprintf(out, "%d%c%d\n", input->tick - tick, KIND_LETTERS[input->kind], input->value);
+        write_number(out, input->tick - tick);
+        putc_unlocked(KIND_LETTERS[input->kind], out);
+        write_number(out, input->value);
+        putc_unlocked('\n', out);
         tick = input->tick;
     }
     const RunOrigin *origin = &sim->origin;
@@ -155,22 +168,24 @@ static bool take_heading(Cursor *cursor, int32_t *version, Error *err)
     return true;
 }
 
-static bool take_level(Cursor *cursor, Level *level, Error *err)
+typedef bool LevelReader(const char *text, size_t size, Level *out, Error *err);
+
+static bool take_level(Cursor *cursor, LevelReader *read_level, Level *level, Error *err)
 {
     const char *start = cursor->at, *line_end = memchr(start, '\n', (size_t)(cursor->end - start));
     if (!line_end) return error_set(err, ERROR_DAMAGED, "the replay is cut short inside its level");
     cursor->at = line_end + 1;
-    if (level_from_json(start, (size_t)(line_end - start), level, err)) return true;
+    if (read_level(start, (size_t)(line_end - start), level, err)) return true;
     error_prefix(err, "reading the replay");
     return false;
 }
 
-Sim *replay_load(const char *bytes, size_t size, Level *level, Error *err)
+static Sim *load(const char *bytes, size_t size, LevelReader *read_level, Level *level, Error *err)
 {
     Cursor cursor = {bytes, bytes + size};
     Level loaded = {0};
     int32_t version = 0;
-    if (!take_heading(&cursor, &version, err) || !take_level(&cursor, &loaded, err)) return NULL;
+    if (!take_heading(&cursor, &version, err) || !take_level(&cursor, read_level, &loaded, err)) return NULL;
     Sim *sim = take_run(&cursor, version, &loaded, err);
     if (sim)
         *level = loaded;
@@ -179,9 +194,21 @@ Sim *replay_load(const char *bytes, size_t size, Level *level, Error *err)
     return sim;
 }
 
-Sim *replay_load_run(const char *run, const Level *level, Error *err)
+Sim *replay_load(const char *bytes, size_t size, Level *level, Error *err)
 {
-    return take_run(&(Cursor){run, run + strlen(run)}, REPLAY_VERSION, level, err);
+    return load(bytes, size, level_from_json, level, err);
+}
+
+Sim *replay_load_for_scoring(const char *bytes, size_t size, Level *level, Error *err)
+{
+    return load(bytes, size, level_scoring_from_json, level, err);
+}
+
+Sim *replay_on_level(const Sim *loaded, const Level *level)
+{
+    Sim *sim = sim_new(level);
+    LIST_EACH(input, &loaded->log) run_log(sim, *input);
+    return sim;
 }
 
 bool replay_counts(const Level *level, const Sim *sim, Error *err)

@@ -19,8 +19,11 @@ Sim *replay_load(const char *bytes, size_t size, Level *level, Error *err);
  * caller frees both results. */
 char *replay_save_run(const Sim *sim);
 char *replay_join(const char *level_json, const char *run);
-/* As replay_load, with the run's part alone, on a level that the caller has. */
-Sim *replay_load_run(const char *run, const Level *level, Error *err);
+
+/* As replay_load, with a level from level_scoring_from_json. */
+Sim *replay_load_for_scoring(const char *bytes, size_t size, Level *level, Error *err);
+/* A new run of another level, with the same input and no origin. The caller frees it. */
+Sim *replay_on_level(const Sim *loaded, const Level *level);
 
 /* Whether a run that has ended may stand on a board. If not, ERROR_REFUSED names the cause. */
 bool replay_counts(const Level *level, const Sim *sim, Error *err);

@@ -26,7 +26,7 @@ static void describe_claim(const Level *level, Sim *sim, Claim *claim)
     const RunOrigin *origin = sim_origin(sim);
     *claim = (Claim){.board = {.mode = level->mode, .difficulty = level->difficulty},
                      .duration_ms = level->duration_ms,
-                     .run = replay_save_run(sim)};
+                     .inputs = sim};
     memcpy(claim->board.recording, origin->recording, sizeof origin->recording);
     beat_fix_format(&origin->fix, claim->board.fix);
     course_identify(level, claim->board.course);
@@ -37,18 +37,17 @@ bool referee_read(const char *replay, size_t size, Claim *out, Error *err)
 {
     *out = (Claim){0};
     Level level = {0};
-    Sim *sim = replay_load(replay, size, &level, err);
+    Sim *sim = replay_load_for_scoring(replay, size, &level, err);
     if (!sim) return error_set(err, ERROR_INVALID, "%s", err->msg);
     bool ok = referee_check_length(level.duration_ms / 1000.0, err) && replay_counts(&level, sim, err);
-    if (ok) describe_claim(&level, sim, out);
-    sim_free(sim);
+    describe_claim(&level, sim, out);
     level_release(&level);
     return ok;
 }
 
 void claim_release(Claim *claim)
 {
-    free(claim->run);
+    sim_free(claim->inputs);
 }
 
 char *referee_build(const Timeline *timeline, Board *board, Error *err)
@@ -91,25 +90,12 @@ static void take_fingerprint(const Level *level, Sim *sim, const Board *board,
         timed_hits += outcome.timed;
         add_numbers(hash, outcome.grade, outcome.timed ? outcome.error_ms : 0);
     }
-    *sim_origin(sim) = (RunOrigin){0};
     char *inputs = timed_hits < TELLING_HITS ? replay_save_run(sim) : NULL;
     if (inputs) hash_add(hash, inputs, strlen(inputs));
     free(inputs);
     hash_finish(hash, fingerprint);
     hash_free(hash);
     fingerprint[FINGERPRINT_DIGITS] = '\0';
-}
-
-/* The bot always plays a level the same way, so its run is known even with the mark taken off. */
-static bool is_autoplay(const Level *level, const Board *board, const char *fingerprint)
-{
-    char bots[HASH_HEX_SIZE];
-    Sim *bot = sim_new(level);
-    bot_play(bot, level);
-    sim_finish(bot);
-    take_fingerprint(level, bot, board, bots);
-    sim_free(bot);
-    return text_equal(fingerprint, bots);
 }
 
 static bool judge(const Level *level, Sim *sim, const Board *board, Verdict *out, Error *err)
@@ -119,7 +105,7 @@ static bool judge(const Level *level, Sim *sim, const Board *board, Verdict *out
     take_fingerprint(level, sim, board, out->fingerprint);
     Results results = results_of(level, sim);
     RunOrigin *origin = sim_origin(sim);
-    origin->autoplay = results.full_combo && is_autoplay(level, board, out->fingerprint);
+    origin->autoplay = bot_made_input(sim, level);
     if (!replay_counts(level, sim, err)) return false;
     memcpy(origin->recording, board->recording, sizeof origin->recording);
     beat_fix_parse(board->fix, &origin->fix, NULL);
@@ -135,10 +121,9 @@ static bool judge(const Level *level, Sim *sim, const Board *board, Verdict *out
 bool referee_play(const Claim *claim, const Board *board, const char *level_json, Verdict *out, Error *err)
 {
     Level level;
-    if (!level_from_json(level_json, strlen(level_json), &level, err)) return false;
-    Sim *sim = replay_load_run(claim->run, &level, err);
-    if (!sim) err->code = ERROR_INVALID;
-    bool ok = sim && judge(&level, sim, board, out, err);
+    if (!level_scoring_from_json(level_json, strlen(level_json), &level, err)) return false;
+    Sim *sim = replay_on_level(claim->inputs, &level);
+    bool ok = judge(&level, sim, board, out, err);
     sim_free(sim);
     level_release(&level);
     return ok;

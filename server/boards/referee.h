@@ -16,7 +16,7 @@ typedef struct {
     Board board; /* the course is worked out from the replay's level; the recording may be empty */
     int32_t duration_ms;
     Error changed_rule; /* if its rules are not today's defaults, which an old board's need not be */
-    char *run;          /* its inputs, written afresh */
+    Sim *inputs;        /* never played on the level that it came with */
 } Claim;
 
 /* Refuses autoplay, practice and No fail. What is no replay is ERROR_INVALID. Release *out either way. */

@@ -19,7 +19,7 @@ from serving import TACTUSD, Server, tactusd
 
 AUDIO = {".mp3", ".ogg", ".opus", ".flac", ".m4a", ".wav", ".aiff"}
 SONG_SECONDS, RUNS, ASKS = 240, 30, 200
-SCORES, PLAYERS, COURSES = 1_000_000, 1000, 2000
+SCORES, PLAYERS, COURSES = 1_000_000, 1000, 4000
 STEER_MS = 10
 REPLAY_TARGET_MS, BOARD_TARGET_MS = 20, 5
 

@@ -152,7 +152,7 @@ def test_a_run_counts_once_however_it_is_dressed_up(ada, bo, song):
     copies = [
         replay,
         replay.replace("\n", "\r\n"),
-        replay.replace(", ", ",   "),
+        replay.replace(',"', ',  "'),
         replay.replace("tactus-replay 2", "tactus-replay 1").split("recording=")[0],
         replay_text(restyled, inputs, fix="downbeat:4"),
         replay_text(level, [(-3000, "p0"), (-2990, "r0"), *inputs]),
@@ -185,11 +185,12 @@ def test_what_is_no_replay_or_past_a_limit_is_refused(daemon, ada, song):
         replay[:-30]: "cut short",
         replay.replace("tactus-replay 2", "tactus-replay 7"): "version 7",
         "tactus-replay 2\n" + "[" * 100_000 + "\n": "not JSON",
-        replay_text({**level, "duration": 170_000}, []): "missing, out of order or out of range",
+        replay_text({**level, "duration": -1}, []): "missing, out of order or out of range",
         replay_text(level, [(time_ms, "p0") for time_ms in range(9000)]): "at input",
         replay_text({**level, "objects": []}, [], fix="detector:mine"): "in the beat fix",
     }.items():
         assert_problem(ada.send(song, body), 400, "invalid", words)
+    assert_problem(ada.send(song, replay_text({**level, "duration": 170_000}, [])), 413, "too-large", "30 minutes")
     head = f"POST /v1/tracks/{song}/scores HTTP/1.1\r\nContent-Length: 4194305"
     with daemon.send(head, token=ada.token) as before_any_body:
         assert before_any_body.recv(12) == b"HTTP/1.1 413"
