@@ -240,14 +240,15 @@ def test_an_upload_outlasts_picking_a_song_and_a_search_starts_at_the_top(page, 
     assert page.browser.execute_script(scrolled) == 0
 
 
-def test_the_catalogue_sorts_and_filters(page, start_daemon, tmp_path):
+def test_the_catalogue_sorts_and_filters(page, start_daemon, tmp_path, monkeypatch):
+    monkeypatch.delenv("TACTUS_LIBRARY_ANALYZE")
     for title, tempo in {TITLE: 132, "Slow": 90, "Middle": 110}.items():
         write_drums(tmp_path / f"music/{tempo}.ogg", steady_beats(tempo, 8), title=title)
     chord = "aevalsrc=(sin(440*PI*t)+sin(523.25*PI*t)+sin(659.26*PI*t)+sin(220*PI*t))/5:d=8"
     subprocess.run(
         ["ffmpeg", "-v", "error", "-f", "lavfi", "-i", chord, tmp_path / "music/Chord.flac"], check=True
     )
-    daemon = start_daemon(libraries=[tmp_path / "music"])
+    daemon = start_daemon({"library.analyze_when_idle": False}, libraries=[tmp_path / "music"])
     page.browser.get(daemon.address)
     page["#show-catalogue"].click()
     wait_until(lambda: len(page.column(5)) == 4 and all(page.column(5)), "the tempos")
@@ -266,7 +267,7 @@ def test_the_catalogue_sorts_and_filters(page, start_daemon, tmp_path):
 
     for name in ("min_tempo", "max_tempo"):
         page[f"#filter-{name}"].send_keys(Keys.END + Keys.BACKSPACE * 3)
-    Select(page["#filter-key"]).select_by_value("8A")
+    page["#filter-key"].send_keys("8A")
     page.wait_for_titles(["Chord"])
     assert page.column(6) == ["8A · A minor"]
     page["#table-rows a"].click()
