@@ -175,6 +175,7 @@ static void lay_out(Screens *screens, ReplayBar *bar)
     Box row = {panel.x + 9, box_bottom(panel) - BUTTON - 9, panel.w - 18, BUTTON};
     Box plot = box_inset((Box){panel.x, panel.y + 18, panel.w, HEIGHT - 27}, PADDING, 0);
     if (!ui->upright) plot = box_inset(plot, TIME_END, 0);
+    canvas_flush(ui->canvas); /* or the HUD's text would be drawn over it */
     shape_plate(ui->canvas, panel,
                 (Plate){.cut = THEME_CONTROL_CUT, .left = THEME_PANEL, .edge = {1, THEME_LINE}});
     follow_drag(screens, bar, plot);

@@ -53,9 +53,7 @@ def main() -> None:
         silent = os.environ | {"ALSOFT_DRIVERS": "null"}
         lines = subprocess.run(command, env=silent, check=True, stdout=subprocess.PIPE, text=True).stdout
 
-    print(
-        f"{'Seeking in 3 h, ms':<20}{'median':>8}{'worst':>8}{'CPU':>6}{'walking':>9}{'indexing':>10}{'frames out':>12}  target"
-    )
+    print("Seeking in 3 h, ms    median   worst   CPU  walking  indexing  frames out  target")
     row = "{median_ms:>8.0f}{worst_ms:>8.0f}{cpu_ms:>6.0f}{walk_ms:>9}{index_ms:>10}{frames_out:>12}  "
     for (title, *_), line in zip(FORMATS, lines.splitlines(), strict=True):
         print(f"{title:<20}" + row.format(**json.loads(line)) + TARGET)

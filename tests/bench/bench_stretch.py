@@ -1,4 +1,4 @@
-"""At other speeds, is the pitch of real songs kept, and do their sounds start where the picture shows them?"""
+"""At other speeds, do real songs keep their pitch, and do their sounds start on time?"""
 
 import argparse
 import subprocess
@@ -31,7 +31,7 @@ def spectrum(samples: Curve, rate_hz: float) -> Curve:
 
 
 def onsets(samples: Curve, rate_hz: float, speed: int) -> Curve:
-    """For each millisecond of the song, how much louder the 10 ms of sound after it are than the 20 before."""
+    """For each millisecond of the song, how much louder the next 10 ms are than the last 20."""
     total = np.cumsum(np.diff(samples) ** 2)
     at = np.arange(1000 * LENGTH_S) * rate_hz / (10 * speed)
     before, now, after = (

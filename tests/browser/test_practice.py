@@ -12,7 +12,10 @@ def test_on_a_phone(game, host, short_song):
     game.click("Practise")
     game.click("Speed: track", across=0.6)
     game.click("Start")
-    messages = lambda: (entry["message"] for entry in game.log)  # noqa: E731
+
+    def messages():
+        return (entry["message"] for entry in game.log)
+
     assert game.wait(lambda: next((m for m in messages() if m.startswith("lap ")), 0), "a lap").startswith(
         "lap 1 at 80%"
     )

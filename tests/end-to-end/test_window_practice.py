@@ -7,19 +7,10 @@ import subprocess
 import pytest
 from support.daemon import wait_until
 from support.drums import steady_beats, write_drums
-from support.frame_log import PAUSED, PLAYING, read_frames, read_steps
+from support.frame_log import PAUSED, PLAYING, read_frames
+from support.playing import play_along
 
 RULES = {"rules.miss_damage": 400}
-
-
-def play_along(game, log, platforms, speed=1.0):
-    """Taps are stamped ahead from the music's own clock, so a busy machine cannot move them."""
-    seen = len(read_steps(log, "zero"))
-    zero_us = wait_until(lambda: read_steps(log, "zero")[seen + 1 :], "the music")[-1]
-    for platform in platforms:
-        move = platform["move"]
-        button = "Up" if move == 4 else "Left" if move < 0 else "Right" if move else "Down"
-        game.pad_tap_at(zero_us + 1e6 * platform["time"] / speed, button)
 
 
 def stored_runs(home):
