@@ -109,14 +109,16 @@ static bool run_counts(const Friends *friends, Error *why)
     course_identify(run->level, course);
     if (!friends->opts.settings->game.share_scores)
         return error_set(why, ERROR_INVALID, "Sharing scores is switched off.");
-    if (!friends->track.id[0]) return error_set(why, ERROR_INVALID, "This song is not shared.");
-    if (run->level->rules.no_fail) return error_set(why, ERROR_INVALID, "No fail does not count.");
+    if (!friends->track.id[0])
+        return error_set(why, ERROR_INVALID, "This song is not shared, so it has no board.");
+    if (run->level->rules.no_fail)
+        return error_set(why, ERROR_INVALID, "Runs with No fail stay off the board.");
     if (friends->view->board.has_other_rules)
-        return error_set(why, ERROR_INVALID, "Changed rules do not count.");
+        return error_set(why, ERROR_INVALID, "Runs with changed rules stay off the board.");
     if (!text_equal(course, friends->board.played_course))
         return error_set(why, ERROR_INVALID, "This is not the board's course.");
     if (run->results.status.state != SIM_FINISHED)
-        return error_set(why, ERROR_INVALID, "Only finished runs count.");
+        return error_set(why, ERROR_INVALID, "Only finished runs go on the board.");
     return replay_counts(run->level, run->sim, why);
 }
 

@@ -82,7 +82,7 @@ Scene scene_of_ghost(const Scene *scene)
     haunted.pose.x += scene->mode->ghost_offset_metres * cosf(haunted.pose.angle);
     haunted.pose.y += scene->mode->ghost_offset_metres * sinf(haunted.pose.angle);
     haunted.hologram =
-        mix(0.25f, 0.7f, ease(0, 1, hypotf(haunted.pose.x - scene->pose.x, haunted.pose.y - scene->pose.y)));
+        mix(0.4f, 0.7f, ease(0, 1, hypotf(haunted.pose.x - scene->pose.x, haunted.pose.y - scene->pose.y)));
     return haunted;
 }
 

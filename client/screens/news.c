@@ -3,7 +3,7 @@
 #include "client/screens/stack.h"
 #include "common/base/clock.h"
 
-enum { PADDING = 14, HEADING_HEIGHT = 54, CARD_ROWS = 3, CARD_GAP = 12, ICON_ROOM = 46, WIDE_ROW = 500 };
+enum { PADDING = 14, FOOT_HEIGHT = 52, CARD_ROWS = 3, CARD_GAP = 12, ICON_ROOM = 46, WIDE_ROW = 500 };
 
 typedef struct {
     Icon icon;
@@ -108,26 +108,24 @@ void news_card(Screens *screens, Box *column)
 {
     Ui *ui = screens->ui;
     const FriendsView *friends = &screens->view->friends;
-    float room = column->h - HEADING_HEIGHT - PADDING;
+    float room = column->h - FOOT_HEIGHT - PADDING;
     if (friends->player.state == PLAYER_ALONE || friends->player.state == PLAYER_UNKNOWN || room < 0) return;
     if (ui->upright) {
         strip(screens, column);
         return;
     }
     size_t rows = MIN(news_row_count(screens), MIN((size_t)(room / NEWS_ROW_STEP), CARD_ROWS));
-    float height = HEADING_HEIGHT + (float)(rows * NEWS_ROW_STEP) + PADDING;
+    float height = FOOT_HEIGHT + (float)(rows * NEWS_ROW_STEP) + PADDING;
     Box card = {column->x, box_bottom(*column) - height, column->w, height};
     Box inside = box_inset(card, PADDING, PADDING);
-    Box button = {box_right(inside) - 140, inside.y, 140, 38};
+    Box button = {box_right(inside) - 140, box_bottom(inside) - 38, 140, 38}; /* where news cannot move it */
     column->h -= card.h + CARD_GAP;
     decor_panel(ui, card, count_records(&friends->news) ? THEME_GOLD : THEME_VIOLET);
     text_draw(ui->writer, (Point){inside.x + 6, box_centre(button).y},
               friends->player.state == PLAYER_JOINED ? friends->player.name : "Not joined",
               STYLE_STRONG(THEME_TEXT, .max_width = inside.w - button.w - 16));
-    friends_button(screens, button);
     for (size_t i = 0; i < rows; i++)
-        news_row(screens,
-                 (Box){inside.x, card.y + HEADING_HEIGHT + 6 + (float)(i * NEWS_ROW_STEP), inside.w,
-                       NEWS_ROW_HEIGHT},
+        news_row(screens, (Box){inside.x, inside.y + (float)(i * NEWS_ROW_STEP), inside.w, NEWS_ROW_HEIGHT},
                  i);
+    friends_button(screens, button);
 }

@@ -1,6 +1,7 @@
 #include "client/render/road/parts.h"
 
 #define HOVER_METRES 0.3f
+#define GHOST_LAG_METRES 1.2
 #define SET_BACK_METRES 0.5f /* so that its nose, not its middle, meets a block on the beat */
 
 /* The right half of the hull; the left is its mirror. */
@@ -144,7 +145,7 @@ static void add_trail(const Scene *scene, vec3s start, Pen pen)
     shapes_path(scene->lights, trail, JOINTS, tailed(pen));
 }
 
-void ship_add(const Scene *scene)
+static void add_ship(const Scene *scene)
 {
     Rgb trim = scene_player_colour(scene);
     const Rgb finishes[] = {[PEARL] = {0.74f, 0.8f, 0.98f},
@@ -165,6 +166,19 @@ void ship_add(const Scene *scene)
         }
         add_outline(scene, placed, neon(trim, 1, 0.011f));
         add_engine(scene, &ship, (float)side, trim);
-        add_trail(scene, placed[WINGLET_TOP], neon(trim, 1.2f, 0.018f));
+        if (scene->hologram == 0) add_trail(scene, placed[WINGLET_TOP], neon(trim, 1.2f, 0.018f));
     }
+}
+
+/* Good runs take the same line, so a ghost follows a little behind, where it hides no note and is not
+ * hidden. */
+void ship_add(const Scene *scene)
+{
+    Scene shown = *scene;
+    if (scene->hologram > 0) {
+        shown.distance -= GHOST_LAG_METRES;
+        shown.now_ms = level_time_at(scene->level, shown.distance);
+        shown.pose = sim_pose(scene->sim, shown.now_ms);
+    }
+    add_ship(&shown);
 }
