@@ -11,6 +11,7 @@
 #include "client/screens/stack.h"
 
 enum { TOP = 112, STRIP_HEIGHT = 156, CHOICES_WIDTH = 660, START_HEIGHT = 82, GAP = 14, SHORTEST_DRAG = 10 };
+enum { LEAPS = 30 }; /* to cross a long mix */
 enum { CHOICES_HEIGHT = 5 * WIDGET_STEP + START_HEIGHT + 10 };
 
 static void ask_for(Screens *screens, Passage passage)
@@ -69,8 +70,17 @@ static void step_section(Screens *screens, const Practice *practice, int step)
     if (step == 0) return;
     const Level *level = practice->whole;
     size_t count = level->sections.count, index = (size_t)(section_of(practice) - level->sections.items);
-    if (is_whole_section(practice)) index = (index + count + (size_t)step) % count;
+    if (is_whole_section(practice) || abs(step) > 1) index = (index + count + (size_t)step) % count;
     ask_for(screens, passage_of_section(level, &level->sections.items[index]));
+}
+
+/* One at a time in a song, but a mix can have a thousand. */
+static void leap_sections(Screens *screens, const Practice *practice)
+{
+    Ui *ui = screens->ui;
+    int leap = ui_take(ui, UI_TAB_AFTER) + ui_take(ui, UI_PAGE_DOWN) - ui_take(ui, UI_TAB_BEFORE) -
+               ui_take(ui, UI_PAGE_UP);
+    step_section(screens, practice, leap * MAX((int)practice->whole->sections.count / LEAPS, 1));
 }
 
 static void follow_pointer(Screens *screens, PracticeMenu *menu, Box plot, UiState state)
@@ -197,7 +207,7 @@ void practice_menu(Screens *screens, PracticeMenu *menu)
     strip(screens, menu, top);
     choices(screens, left);
     laps_panel(ui, ui->upright ? below : beside, view->run.practice);
-    step_section(screens, view->run.practice, ui_take(ui, UI_TAB_AFTER) - ui_take(ui, UI_TAB_BEFORE));
+    leap_sections(screens, view->run.practice);
     Footer footer = page_footer(screens);
     footer_remark(&footer, remark_for(screens));
     footer_hint(&footer, UI_ACCEPT, "Choose");
