@@ -137,8 +137,8 @@ class Hands:
                 "Input.dispatchMouseEvent", {"type": kind, "button": "left", "clickCount": 1, **self.place}
             )
 
-    def drop(self, path):
-        data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
+    def drop(self, *paths):
+        data = {"items": [], "files": [str(path) for path in paths], "dragOperationsMask": 1}
         for kind in ("dragEnter", "dragOver", "drop"):
             self.send("Input.dispatchDragEvent", {"type": kind, "x": 50, "y": 50, "data": data})
 

@@ -77,7 +77,7 @@ def test_a_phone_on_its_side_has_buttons_for_thumbs(game, host):
 
 
 def test_a_finger_scrolls_a_list_and_opens_nothing(game, start_daemon, tmp_path):
-    for number in range(10, 24):
+    for number in range(10, 30):
         write_drums(tmp_path / f"music/{number}.wav", steady_beats(100 + number, 2), title=f"Song {number}")
     game.resize(195, 400, touch=True)
     daemon = start_daemon(libraries=[tmp_path / "music"])

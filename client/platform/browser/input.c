@@ -9,6 +9,7 @@
 #include "client/input/gamepad.h"
 #include "client/platform/browser/page.h"
 #include "common/audio/file_names.h"
+#include "common/audio/playlist.h"
 #include "common/base/clock.h"
 #include "common/base/maths.h"
 #include "common/base/text.h"
@@ -85,9 +86,23 @@ CALLED_BY_PAGE bool input_is_song(char *place)
     return true;
 }
 
+/* One on each line. The caller frees it. */
+CALLED_BY_PAGE char *input_playlist_entries(const char *bytes, size_t size)
+{
+    Playlist playlist = playlist_parse("/playlist", bytes, size);
+    ByteList lines = {0};
+    LIST_EACH(path, &playlist.paths) {
+        LIST_APPEND(&lines, *path, strlen(*path));
+        LIST_PUSH(&lines, '\n');
+    }
+    LIST_PUSH(&lines, '\0');
+    playlist_release(&playlist);
+    return (char *)lines.items;
+}
+
 CALLED_BY_PAGE void input_songs(const char *paths)
 {
-    HUB_POST(hub, strchr(paths, '\n') ? REQUEST_OPEN_PATHS : REQUEST_LOAD_FILE, .text = paths);
+    HUB_POST(hub, REQUEST_OPEN_PATHS, .text = paths);
 }
 
 /* Where each of GLFW's buttons is in the web's standard layout. */

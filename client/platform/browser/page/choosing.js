@@ -1,11 +1,12 @@
 // The files and folders that a player chooses or drops, as a list of songs for input.c.
-import { game, lend, wake } from "./game.js";
+import { game, lend, textAt, wake } from "./game.js";
 import { offer } from "./kept.js";
 import { byId } from "./window.js";
 
 /** @typedef {{file: File, place: string}} Found `place` has its folders too, if it came in one. */
 
 const PLAYLIST = /\.m3u8?$/i;
+const LARGEST_PLAYLIST_BYTES = 16 << 20;
 const naturally = new Intl.Collator(undefined, { numeric: true }).compare;
 const chooser = /** @type {HTMLInputElement} */ (byId("chooser"));
 
@@ -14,6 +15,8 @@ export function input_choose_files(folder) {
   chooser.webkitdirectory = Boolean(folder);
   chooser.click();
 }
+
+const warn = (/** @type {string} */ message) => lend([message], game._window_warn);
 
 /** @param {Found} found */
 function isSong({ place }) {
@@ -41,16 +44,23 @@ async function filesIn(entry) {
   }
 }
 
-/** Older programs write playlists in Windows-1252. @param {File} playlist */
+/** @param {File} playlist */
 async function entriesOf(playlist) {
-  const bytes = await playlist.arrayBuffer();
-  const utf8 = new TextDecoder().decode(bytes);
-  const text = utf8.includes("\ufffd") ? new TextDecoder("windows-1252").decode(bytes) : utf8;
-  return text
-    .split(/[\r\n]+/)
-    .map((line) => line.trim())
-    .filter((line) => line && !line.startsWith("#"))
-    .map((line) => (line.startsWith("file:") ? (new URLSearchParams(`=${line.replace(/[+&]/g, encodeURIComponent)}`).get("") ?? "") : line));
+  const bytes = new Uint8Array(await playlist.slice(0, LARGEST_PLAYLIST_BYTES).arrayBuffer());
+  let lines = 0;
+  lend([bytes], (pointer) => (lines = game._input_playlist_entries(pointer, bytes.length)));
+  const entries = textAt(lines).split("\n").filter(Boolean);
+  game._free(lines);
+  return entries;
+}
+
+/** VLC escapes even plain paths. @param {string} entry */
+function unescaped(entry) {
+  try {
+    return decodeURIComponent(entry);
+  } catch {
+    return entry;
+  }
 }
 
 /** "a/b.mp3" gives "a/b.mp3" and "b.mp3". @param {string} path */
@@ -61,20 +71,25 @@ const endingsOf = (path) =>
  * @param {File} playlist @param {Found[]} songs */
 async function inOrderOf(playlist, songs) {
   const byEnding = new Map(songs.flatMap((song) => endingsOf(song.place).map((ending) => [ending, song])));
-  const matches = (/** @type {string} */ entry) => endingsOf(entry).flatMap((ending) => byEnding.get(ending) ?? []);
-  return (await entriesOf(playlist)).flatMap((entry) => matches(entry).slice(0, 1));
+  const entries = await entriesOf(playlist);
+  const listed = entries.flatMap((entry) =>
+    [...endingsOf(entry), ...endingsOf(unescaped(entry))].flatMap((ending) => byEnding.get(ending) ?? []).slice(0, 1),
+  );
+  if (listed.length < entries.length)
+    warn(`${entries.length - listed.length} of the playlist's songs did not come with it; choose them together`);
+  return listed;
 }
 
-/** A file that is named outright is judged by its bytes, as natively. @param {Found[]} found */
+/** Only a loose playlist sets the order, and a loose file is judged by its bytes, as natively. @param {Found[]} found */
 async function open(found) {
   found.sort((a, b) => naturally(a.place, b.place));
-  const isLoose = (/** @type {Found} */ { place }) => !place.includes("/");
-  const playlist = found.find((each) => isLoose(each) && PLAYLIST.test(each.place));
+  const loose = found.filter(({ place }) => !place.includes("/"));
+  const playlist = loose.find(({ place }) => PLAYLIST.test(place));
   let songs = found.filter(isSong);
   if (playlist) songs = await inOrderOf(playlist.file, songs);
-  else if (!songs.length) songs = found.filter(isLoose);
+  else if (!songs.length && loose.length === 1) songs = loose;
   if (songs.length) lend([songs.map(({ file }) => offer(file)).join("\n")], game._input_songs);
-  else lend([playlist ? "choose the playlist together with its songs" : "there are no songs in that folder"], game._window_warn);
+  else warn(playlist ? "choose a playlist together with its songs" : "there are no songs in those files");
   wake();
 }
 

@@ -34,6 +34,7 @@ export interface Program {
   _input_touch(timeMs: number, x: number, y: number, finger: number, down: boolean, moved: boolean): void;
   _input_scroll(timeMs: number, x: number, y: number): void;
   _input_is_song(place: Pointer): boolean;
+  _input_playlist_entries(bytes: Pointer, size: number): Pointer;
   _input_songs(paths: Pointer): void;
   _input_poll_gamepads(): void;
 
