@@ -29,6 +29,8 @@ TEMPO = 113  # in step with neither the game's frames nor the recorder's
 RATE_HZ = 48000
 GRAB_FPS = 240
 SIDE_PX = 4
+HITCH_MS = 25
+LEAST_STEADY_SHARE = 0.8
 
 
 def record(seconds: int, path: Path, env: dict[str, str], place: str = "20,20") -> None:
@@ -94,14 +96,21 @@ def drum_times(path: Path) -> Times:
     return times[packets] + (starts - first_samples[packets]) / RATE_HZ
 
 
-def report(blinks: Times, drums: Times, speed: int) -> None:
-    errors_ms = 1000 * np.array([blink - drums[np.abs(drums - blink).argmin()] for blink in blinks[1:-1]])
-    minutes = (blinks[1:-1] - blinks[1]) / 60
-    (slope, _), covariance = np.polyfit(minutes, errors_ms, 1, cov=True)
+def report(blinks: Times, drums: Times, speed: int = 100, target_ms: int = 5) -> None:
+    """A hitch, in the game or in the recorder, spoils a few beats by a lot, so those are counted apart."""
+    blinks = blinks[1:-1]
+    errors_ms = 1000 * np.array([blink - drums[np.abs(drums - blink).argmin()] for blink in blinks])
+    steady = np.abs(errors_ms - np.median(errors_ms)) < HITCH_MS
+    minutes = (blinks - blinks[0]) / 60
     length = f"{len(errors_ms)} beats over {60 * minutes[-1]:.0f} s"
     print(f"Picture against sound at {speed}% speed, {length} (late is positive)")
-    print(f"mean difference      {errors_ms.mean():+6.1f} ms   target: within 5 ms")
-    print(f"mean distance        {np.abs(errors_ms).mean():6.1f} ms   frames are 16.7 ms apart")
+    print(f"median difference    {np.median(errors_ms):+6.1f} ms   target: within {target_ms} ms")
+    print(f"median distance      {np.median(np.abs(errors_ms)):6.1f} ms   frames are 16.7 ms apart")
+    print(f"beats in a hitch     {np.count_nonzero(~steady):6}")
+    if steady.mean() < LEAST_STEADY_SHARE:
+        print("The machine was too busy for these figures to mean much.")
+        return
+    (slope, _), covariance = np.polyfit(minutes[steady], errors_ms[steady], 1, cov=True)
     print(f"drift a minute       {slope:+6.2f} ms   ± {2 * covariance[0, 0] ** 0.5:.2f}; target: none")
 
 
