@@ -14,6 +14,8 @@
 #define RESUME_FADE_US (5 * US_PER_MS)
 /* A press this close to the end of a count-in is meant for the level. */
 #define EARLY_PRESS_US (135 * US_PER_MS)
+/* Misses and pickups are heard this much later, at most, so that late presses keep their times. */
+#define LONGEST_INPUT_DELAY_US (30 * US_PER_MS)
 #define FIRST_FRAMES_US (200 * US_PER_MS)
 #define STALL_US (500 * US_PER_MS)
 #define REFILL_MS 10000.0 /* of audio to fetch before a run that ran out resumes */
@@ -33,7 +35,8 @@ struct Run {
     int practice_speed_percent; /* kept from one passage and song to the next */
     SimSeeker *seeker;
     Music *music;
-    int64_t song_us; /* what has been heard, and played up to */
+    int64_t song_us;                  /* what has been heard, and played up to */
+    int64_t input_us, input_delay_us; /* the last press, and how late presses have been arriving */
     int64_t refilled_bytes;
     int64_t updated_us; /* by clock_now_us */
     bool has_started_again;
@@ -158,7 +161,7 @@ static bool set_up(Run *run)
 
 static void move_to(Run *run, int64_t song_us)
 {
-    run->song_us = song_us;
+    run->song_us = run->input_us = song_us;
     run->view->song_ms = (double)song_us / US_PER_MS;
 }
 
@@ -344,13 +347,14 @@ static void repeat_lesson_if_failed(Run *run)
 }
 
 /* A bot's or a replay's input is known ahead, so it is simulated up to the moment drawn. A player's is
- * simulated only up to now. */
+ * simulated only as far as their presses have surely arrived. */
 static void play(Run *run, int64_t song_us, int64_t drawn_us)
 {
     RunSetup *setup = &run->setup;
     run->song_us = song_us;
     run->view->song_ms = (double)drawn_us / US_PER_MS;
-    sim_advance(setup->sim, takes_input(run) ? song_us : MAX(song_us, drawn_us));
+    int64_t settled_us = MIN(MAX(song_us - run->input_delay_us, run->input_us), song_us);
+    sim_advance(setup->sim, takes_input(run) ? settled_us : MAX(song_us, drawn_us));
     if (setup->ghost) sim_advance(setup->ghost, drawn_us);
     for (Event news = {.type = NEWS_SIM}; sim_next_event(setup->sim, &news.sim);)
         hub_post(run->parts.hub, &news);
@@ -430,6 +434,15 @@ void run_update(Run *run, int64_t lead_us)
     }
 }
 
+/* A touch screen delivers a press some time after it happened, when the simulation may have passed it. */
+static void note_input_delay(Run *run, int64_t song_us)
+{
+    if (run->view->phase != PHASE_PLAYING) return;
+    int64_t late_us = MIN(run->song_us - song_us, LONGEST_INPUT_DELAY_US);
+    run->input_delay_us = MAX(late_us, run->input_delay_us - run->input_delay_us / 16);
+    run->input_us = song_us;
+}
+
 static void take_input(Run *run, const DeviceInput *input)
 {
     if (run->setup.kind == RUN_SANDBOX || !run->parts.audio) return;
@@ -440,6 +453,7 @@ static void take_input(Run *run, const DeviceInput *input)
     ControlsTarget target = controls_target(run, song_us, heeded);
     controls_input(&run->controls, input, &target);
     if (!is_live(run) || !input->down) return;
+    note_input_delay(run, song_us);
     Action action = binding_action_of(&run->parts.settings->game, input);
     if (action == ACTION_RESTART && !input->repeat) HUB_POST(run->parts.hub, REQUEST_RESTART);
     if ((action == ACTION_NUDGE_EARLIER || action == ACTION_NUDGE_LATER) && run->setup.bytes &&

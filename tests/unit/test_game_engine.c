@@ -14,6 +14,7 @@
 #include "common/base/process.h"
 #include "common/base/text.h"
 #include "common/level/course.h"
+#include "common/sim/run.h"
 #include "tests/unit/support/scratch.h"
 #include "tests/unit/support/tone_file.h"
 
@@ -391,6 +392,29 @@ static void test_no_music_is_lost_to_a_slow_first_frame(void **state)
     assert_float_equal(view->run.song_ms, start_ms, 200);
 }
 
+static void test_presses_that_arrive_after_their_frame_keep_their_times(void **state)
+{
+    (void)state;
+    enum { LATE_MS = 25 };
+    load_file("Four Bars.wav");
+    start_run(RUN_PLAYER, 0);
+    double pressed_ms = 0;
+    for (int press = 0; press < 2; press++) { /* the first shows how late they come */
+        RUN_UNTIL(view->run.song_ms > pressed_ms + 200);
+        int64_t frame_us = 0;
+        while (clock_now_us() - frame_us > 3 * US_PER_MS) {
+            frame_us = clock_now_us();
+            next_frame();
+        }
+        pressed_ms = view->run.song_ms - LATE_MS;
+        post_key(GLFW_KEY_DOWN, true, frame_us - LATE_MS * US_PER_MS);
+        post_key(GLFW_KEY_DOWN, false, frame_us - LATE_MS * US_PER_MS);
+        next_frame();
+    }
+    const Sim *sim = view->run.sim;
+    assert_float_equal(sim->log.items[sim->log.count - 1].tick, pressed_ms, 6);
+}
+
 static void count_and_leave(void *context, const Event *event)
 {
     (void)event;
@@ -426,6 +450,7 @@ int main(void)
         engine_test(test_the_chosen_world_is_kept_for_the_song_and_changes_no_course),
         engine_test(test_a_lesson_is_repeated_when_nothing_was_pressed),
         engine_test(test_no_music_is_lost_to_a_slow_first_frame),
+        engine_test(test_presses_that_arrive_after_their_frame_keep_their_times),
         engine_test(test_only_what_the_player_changed_is_saved),
         engine_test(test_leaving_at_any_step_of_a_load_leaves_nothing_behind),
     };
