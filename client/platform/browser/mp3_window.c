@@ -14,28 +14,27 @@ static Vec load_backwards(const float *last)
     return __builtin_shufflevector(forwards, forwards, 3, 2, 1, 0);
 }
 
-#define EACH_TAP(tap) _Pragma("GCC unroll 8") for (int tap = 0; tap < HISTORY; tap += TAP_STRIDE)
-
 void mp3_apply_window(float *history, const float *window, const int *dither, float *out,
                       ptrdiff_t stride) __asm__("__wrap_ff_mpadsp_apply_window_float");
 
 void mp3_apply_window(float *history, const float *window, const int *dither, float *out, ptrdiff_t stride)
 {
-    (void)dither;                                                /* only integer samples have any */
-    memcpy(history + HISTORY, history, BANDS * sizeof *history); /* it is a ring, read without wrapping */
+    (void)dither; /* only integer samples have any */
+    /* The history is a ring, and with this copy it can be read without wrapping. */
+    memcpy(history + HISTORY, history, BANDS * sizeof *history);
     float samples[BANDS];
     for (int n = 0; n < HALF; n += VEC_LANES) {
         Vec early = {0}, late = {0};
         const float *rising = history + HALF + n, *falling = history + BANDS + HALF - n,
                     *weights = window + n;
-        EACH_TAP(tap)
-        {
+#pragma GCC unroll 8
+        for (int tap = 0; tap < HISTORY; tap += TAP_STRIDE) {
             early += vec_load(weights + tap) * vec_load(rising + tap);
             late -= vec_load(weights + HALF + tap) * load_backwards(falling - HALF + tap);
         }
         if (n == 0) late[0] = 0; /* the middle sample has only its second sum */
-        EACH_TAP(tap)
-        {
+#pragma GCC unroll 8
+        for (int tap = 0; tap < HISTORY; tap += TAP_STRIDE) {
             early -= vec_load(weights + BANDS + tap) * load_backwards(falling + tap);
             late -= vec_load(weights + BANDS + HALF + tap) * vec_load(rising + HALF + tap);
         }
