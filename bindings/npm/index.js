@@ -6,7 +6,7 @@ const BLOCK_FRAMES = 16384;
 let loading;
 
 /** @type {typeof import("./types.js").analyze} */
-export async function analyze(samples, rate, { detector = "net", settings = {} } = {}) {
+export async function analyze(samples, rate, { detector = "net", settings = {}, onlyBeats = false } = {}) {
   const channels = Array.isArray(samples) ? samples : [samples];
   if (!channels.every((channel) => channel instanceof Float32Array && channel.length === channels[0].length))
     throw new TypeError("give a Float32Array, or one of the same length for each channel");
@@ -33,7 +33,7 @@ export async function analyze(samples, rate, { detector = "net", settings = {} }
   let tactus = 0;
   try {
     const [names, values] = [Object.keys(settings), new Float64Array(Object.values(settings))];
-    check(library._begin(rate, channels.length, copy(detector), names.length, copy(names.join("\0")), copy(values), out));
+    check(library._begin(rate, channels.length, copy(detector), names.length, copy(names.join("\0")), copy(values), +onlyBeats, out));
     tactus = library.HEAPU32[out / 4];
     const planes = channels.map(() => copy(new Float32Array(BLOCK_FRAMES)));
     const list = copy(new Uint32Array(planes));

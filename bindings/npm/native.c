@@ -4,14 +4,15 @@
 #include "common/timeline/timeline.h"
 
 EMSCRIPTEN_KEEPALIVE TactusStatus begin(int rate_hz, int channels, const char *detector, int setting_count,
-                                        const char *names, const double *values, Tactus **out)
+                                        const char *names, const double *values, bool only_beats,
+                                        Tactus **out)
 {
     TactusSetting *settings = NEW_ARRAY(TactusSetting, (size_t)setting_count + 1);
     for (int i = 0; i < setting_count; i++, names += strlen(names) + 1)
         settings[i] = (TactusSetting){names, values[i]};
     TactusOptions options = {
         .rate_hz = rate_hz, .channels = channels, .detector = detector, .settings = settings};
-    TactusStatus status = tactus_new(&options, out);
+    TactusStatus status = (only_beats ? tactus_new_for_beats : tactus_new)(&options, out);
     free(settings);
     return status;
 }

@@ -6,7 +6,9 @@ export default function createLibrary(): Promise<{
   UTF8ToString(text: number): string;
   _malloc(size: number): number;
   _free(block: number): void;
-  _begin(rate: number, channels: number, detector: number, count: number, names: number, values: number, out: number): number;
+  _begin(
+    rate: number, channels: number, detector: number, count: number, names: number, values: number, onlyBeats: number, out: number,
+  ): number;
   _finish(tactus: number, json: number): number;
   _tactus_push_planar(tactus: number, channels: number, frames: number): number;
   _tactus_status_text(status: number): number;

@@ -32,6 +32,8 @@ export interface Options {
   detector?: "net" | "flux" | "grid";
   /** Analysis settings, such as `{ "tracker.tempo_hint": 170 }`. */
   settings?: Record<string, number>;
+  /** Finds the same beats, tempo and meter in about half the time, and leaves the rest empty. */
+  onlyBeats?: boolean;
 }
 
 /**

@@ -16,7 +16,8 @@ IN_BROWSER = """
       const channels = [0, 1].map((channel) => audio.getChannelData(channel));
       const refusal = await analyze(channels, 44100, { settings: { "no.such": 1 } }).catch((e) => e.name);
       const song = await analyze(channels, 44100, { settings: { "tracker.meter": 3 } });
-      return [refusal, song.meter, (await analyze(channels, 44100)).beats.map((beat) => beat.time)];
+      const { beats, melody } = await analyze(channels, 44100, { onlyBeats: true });
+      return [refusal, song.meter, beats.map((beat) => beat.time), melody];
     })().then(done, (error) => done(String(error)));
 """
 
@@ -38,4 +39,4 @@ def test_the_example_in_the_docs_and_a_page(game, programs, tmp_path):
 
     with static_host(tmp_path) as host:
         game.browser.get(host.url)
-        assert game.browser.execute_async_script(IN_BROWSER) == ["RangeError", 3, beats]
+        assert game.browser.execute_async_script(IN_BROWSER) == ["RangeError", 3, beats, []]
