@@ -251,7 +251,8 @@ static void resume(Run *run)
     if (run->view->practice)
         start_lap(run);
     else
-        start_music(run, takes_input(run));
+        start_music(run, run->setup.kind != RUN_SANDBOX && run->view->pause_cause != PAUSE_STILL &&
+                             run->view->speed_percent == 100);
     HUB_POST(run->parts.hub, NEWS_RUN_RESUMED);
 }
 
