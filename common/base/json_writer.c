@@ -41,6 +41,12 @@ void json_write_text(JsonWriter *writer, const char *key, const char *text)
     json_decref(value);
 }
 
+void json_write_bool(JsonWriter *writer, const char *key, bool value)
+{
+    begin_value(writer, key);
+    fputs(value ? "true" : "false", writer->out);
+}
+
 void json_write_int(JsonWriter *writer, const char *key, long long number)
 {
     begin_value(writer, key);

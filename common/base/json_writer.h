@@ -15,6 +15,7 @@ void json_write_open(JsonWriter *writer, const char *key, char bracket);
 void json_write_close(JsonWriter *writer, char bracket);
 /* NULL is written as null, and invalid UTF-8 as U+FFFD. */
 void json_write_text(JsonWriter *writer, const char *key, const char *text);
+void json_write_bool(JsonWriter *writer, const char *key, bool value);
 void json_write_int(JsonWriter *writer, const char *key, long long number);
 /* With at most `decimals` (1 to 6) digits after the point. */
 void json_write_real(JsonWriter *writer, const char *key, double number, int decimals);

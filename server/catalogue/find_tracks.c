@@ -8,6 +8,7 @@
 #include "common/timeline/key_names.h"
 #include "server/catalogue/paging.h"
 
+enum { SONGS_READ_AHEAD = 16 };
 enum { ANY_FIELD, TITLE_FIELD, ARTIST_FIELD, ALBUM_FIELD, FIELD_COUNT };
 
 typedef struct {
@@ -229,6 +230,12 @@ static Hits collect(const Search *search)
     LIST_RESERVE(&hits, count);
     for (uint32_t position = 0; position < count; position++) {
         uint32_t place = search->order ? search->order->items[position] : position;
+        /* Waiting for memory would otherwise be most of the work. */
+        uint32_t ahead = MIN(position + SONGS_READ_AHEAD, (uint32_t)count - 1);
+        const Song *coming =
+            &search->listing->songs.items[search->order ? search->order->items[ahead] : ahead];
+        if (!search->votes) __builtin_prefetch(coming);
+        if (!search->votes) __builtin_prefetch(&coming->summary.key);
         if ((is_taken && is_taken[place]) || !passes(search, place)) continue;
         hits.items[hits.count++] =
             hit_make(sort_value(search, place, position), query->sort.is_reversed, place);

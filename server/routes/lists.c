@@ -3,16 +3,29 @@
 
 #include <math.h>
 
+#include "server/routes/track_json.h"
+
 static const char *const plural_names[GROUP_KINDS] = {[GROUP_ALBUM] = "albums",
                                                       [GROUP_PLAYLIST] = "playlists",
                                                       [GROUP_ARTIST] = "artists",
                                                       [GROUP_GENRE] = "genres",
                                                       [GROUP_FOLDER] = "folders"};
 
-static json_t *json_from_page(const char *name, json_t *items, const PageInfo *info)
+static void reply_with_tracks(Request *request, const TrackPage *page)
 {
-    return json_pack("{so, ss?, sI, ss}", name, items, "next", *info->next ? info->next : NULL, "total",
-                     (json_int_t)info->total, "version", info->version);
+    char *text = NULL;
+    size_t size = 0;
+    JsonWriter json = {.out = memory_require(open_memstream(&text, &size))};
+    json_write_open(&json, NULL, '{');
+    json_write_open(&json, "tracks", '[');
+    LIST_EACH(track, &page->tracks) json_write_track(&json, track);
+    json_write_close(&json, ']');
+    json_write_text(&json, "next", *page->info.next ? page->info.next : NULL);
+    json_write_int(&json, "total", (long long)page->info.total);
+    json_write_text(&json, "version", page->info.version);
+    json_write_close(&json, '}');
+    fclose(json.out);
+    reply_string(request, 200, text, "application/json");
 }
 
 bool route_tracks(const Call *call, Error *err)
@@ -25,10 +38,8 @@ bool route_tracks(const Call *call, Error *err)
         if (err->code != ERROR_INVALID) jobs_blame_source(err);
         return false;
     }
-    json_t *tracks = json_array();
-    LIST_EACH(track, &page.tracks) json_array_append_new(tracks, json_from_listed_track(track));
+    reply_with_tracks(call->request, &page);
     LIST_RELEASE(&page.tracks);
-    reply_json(call->request, 200, json_from_page("tracks", tracks, &page.info));
     return true;
 }
 
@@ -60,8 +71,10 @@ static bool list_groups(const Call *call, GroupKind kind, Error *err)
         return false;
     json_t *groups = json_array();
     LIST_EACH(group, &page.groups) json_array_append_new(groups, json_from_group(call, kind, group));
-    reply_json(call->request, 200,
-               json_with_outcome(json_from_page(plural_names[kind], groups, &page.info), &page.outcome));
+    json_t *object = json_pack("{so, ss?, sI, ss}", plural_names[kind], groups, "next",
+                               *page.info.next ? page.info.next : NULL, "total", (json_int_t)page.info.total,
+                               "version", page.info.version);
+    reply_json(call->request, 200, json_with_outcome(object, &page.outcome));
     group_page_release(&page);
     return true;
 }

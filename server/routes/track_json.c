@@ -1,77 +1,95 @@
 /* The JSON objects that several calls return. */
 #include "server/routes/routes.h"
 
-#include <math.h>
-
 #include "common/timeline/key_names.h"
+#include "server/routes/track_json.h"
+
+enum { DURATION_DECIMALS = 6, FIGURE_DECIMALS = 3 };
 
 static const char *const stage_names[] = {
     [JOB_QUEUED] = "queued",       [JOB_CONNECTING] = "connecting", [JOB_DOWNLOADING] = "downloading",
     [JOB_ANALYZING] = "analyzing", [JOB_READY] = "ready",           [JOB_FAILED] = "failed",
 };
 
-static json_t *json_from_names(const Track *track)
+static void write_if_known(JsonWriter *json, const char *key, const char *text)
 {
-    json_t *object = json_pack("{ss, ss, ss, ss, so?, ss, sb}", "id", track->id, "title", track->title,
-                               "artist", track->artist, "album", track->album, "duration",
-                               track->duration_s > 0 ? json_real(track->duration_s) : NULL, "source",
-                               source_name(track->source), "cached", track->cached);
-    if (*track->album_artist) json_object_set_new(object, "album_artist", json_string(track->album_artist));
-    if (*track->genre) json_object_set_new(object, "genre", json_string(track->genre));
-    if (*track->isrc) json_object_set_new(object, "isrc", json_string(track->isrc));
-    if (track->disc_number > 0) json_object_set_new(object, "disc_number", json_integer(track->disc_number));
-    if (track->track_number > 0)
-        json_object_set_new(object, "track_number", json_integer(track->track_number));
-    return object;
+    if (*text) json_write_text(json, key, text);
 }
 
-static json_t *json_from_thousandths(double value)
+static void write_names(JsonWriter *json, const Track *track)
 {
-    return json_real(round(1000 * value) / 1000);
+    json_write_text(json, "id", track->id);
+    json_write_text(json, "title", track->title);
+    json_write_text(json, "artist", track->artist);
+    json_write_text(json, "album", track->album);
+    if (track->duration_s > 0)
+        json_write_real(json, "duration", track->duration_s, DURATION_DECIMALS);
+    else
+        json_write_text(json, "duration", NULL);
+    json_write_text(json, "source", source_name(track->source));
+    json_write_bool(json, "cached", track->cached);
+    write_if_known(json, "album_artist", track->album_artist);
+    write_if_known(json, "genre", track->genre);
+    write_if_known(json, "isrc", track->isrc);
+    if (track->disc_number > 0) json_write_int(json, "disc_number", track->disc_number);
+    if (track->track_number > 0) json_write_int(json, "track_number", track->track_number);
 }
 
-static json_t *json_from_key(SongKey key)
+static void write_key(JsonWriter *json, SongKey key)
 {
-    if (!key.found) return json_null();
-    KeyNames names = key_names(key);
-    return json_pack("{si, ss, so, ss, ss}", "tonic", key.tonic, "mode", key.is_minor ? "minor" : "major",
-                     "confidence", json_from_thousandths(key.confidence), "name", names.name, "camelot",
-                     names.camelot);
-}
-
-static json_t *json_from_stars(const TrackSummary *summary)
-{
-    json_t *modes = json_object();
-    for (LevelMode mode = 0; mode < MODE_COUNT; mode++) {
-        json_t *stars = json_object();
-        for (Difficulty difficulty = 0; difficulty < DIFFICULTY_COUNT; difficulty++)
-            json_object_set_new(stars, difficulty_names[difficulty],
-                                json_real(summary->stars_tenths[mode][difficulty] / 10.0));
-        json_object_set_new(modes, level_mode_names[mode], stars);
+    if (!key.found) {
+        json_write_text(json, "key", NULL);
+        return;
     }
-    return modes;
+    KeyNames names = key_names(key);
+    json_write_open(json, "key", '{');
+    json_write_text(json, "name", names.name);
+    json_write_text(json, "camelot", names.camelot);
+    json_write_int(json, "tonic", key.tonic);
+    json_write_text(json, "mode", key.is_minor ? "minor" : "major");
+    json_write_real(json, "confidence", key.confidence, FIGURE_DECIMALS);
+    json_write_close(json, '}');
 }
 
-json_t *json_from_listed_track(const ListedTrack *listed)
+static void write_summary(JsonWriter *json, const TrackSummary *summary)
 {
-    json_t *object = json_from_names(&listed->track);
-    if (*listed->album_id) json_object_set_new(object, "album_id", json_string(listed->album_id));
-    if (!listed->is_analyzed) return object;
-    const SongSummary *song = &listed->summary.song;
-    json_object_set_new(object, "recording", json_string(listed->summary.recording));
-    json_object_set_new(object, "tempo", json_from_thousandths(song->tempo));
-    json_object_set_new(object, "meter", json_integer(song->meter));
-    json_object_set_new(object, "loudness", json_from_thousandths(song->loudness));
-    json_object_set_new(object, "energy", json_from_thousandths(song->energy));
-    json_object_set_new(object, "key", json_from_key(song->key));
-    json_object_set_new(object, "stars", json_from_stars(&listed->summary));
-    return object;
+    json_write_text(json, "recording", summary->recording);
+    json_write_real(json, "tempo", summary->song.tempo, FIGURE_DECIMALS);
+    json_write_int(json, "meter", summary->song.meter);
+    json_write_real(json, "loudness", summary->song.loudness, FIGURE_DECIMALS);
+    json_write_real(json, "energy", summary->song.energy, FIGURE_DECIMALS);
+    write_key(json, summary->song.key);
+    json_write_open(json, "stars", '{');
+    for (LevelMode mode = 0; mode < MODE_COUNT; mode++) {
+        json_write_open(json, level_mode_names[mode], '{');
+        for (Difficulty difficulty = 0; difficulty < DIFFICULTY_COUNT; difficulty++)
+            json_write_real(json, difficulty_names[difficulty],
+                            summary->stars_tenths[mode][difficulty] / 10.0, 1);
+        json_write_close(json, '}');
+    }
+    json_write_close(json, '}');
+}
+
+void json_write_track(JsonWriter *json, const ListedTrack *listed)
+{
+    json_write_open(json, NULL, '{');
+    write_names(json, &listed->track);
+    write_if_known(json, "album_id", listed->album_id);
+    if (listed->is_analyzed) write_summary(json, &listed->summary);
+    json_write_close(json, '}');
 }
 
 json_t *json_from_track(Api *api, const Track *track)
 {
     ListedTrack listed = catalogue_describe(api->catalogue, track);
-    return json_from_listed_track(&listed);
+    char *text = NULL;
+    size_t size = 0;
+    JsonWriter json = {.out = memory_require(open_memstream(&text, &size))};
+    json_write_track(&json, &listed);
+    fclose(json.out);
+    json_t *object = memory_require(json_loadb(text, size, 0, NULL));
+    free(text);
+    return object;
 }
 
 static bool has_default_timeline(Api *api, const StoredTrack *stored)

@@ -18,7 +18,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from bench_analysis import AUDIO, ENCODINGS, SONG_S, ffmpeg
-from bench_search import Song, make_up_songs, write_library
+from bench_search import Song, make_up_songs
 from serving import Server, tactusd
 
 SONGS_A_CORE, PLAYER_SONGS, QUERIES_A_KIND, TARGET_MS = 10, 5, 200, 10
@@ -58,7 +58,9 @@ def cut_songs(mp3: Path, folder: Path, numbers: range) -> list[Path]:
 
 def measure_scan(songs: list[Path], data: Path, options: list[str]) -> None:
     def aubio(song: Path) -> None:
-        subprocess.run(["aubiotrack", "-i", song], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+        subprocess.run(
+            ["aubiotrack", "-i", song], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True
+        )
 
     started, cpu_before = time.perf_counter(), sum(os.times()[2:4])
     with ThreadPoolExecutor(CORES) as pool:
@@ -94,19 +96,32 @@ def measure_player(library: Path, songs: list[Path], data: Path, options: list[s
         wait_for(server, lambda state: state["analysis"]["done"] > 0)
         busy = statistics.median(wait_ms(server, song) for song in songs)
         assert get(server, "/v1/catalogue")["analysis"]["waiting"] > 0, "the scan ended too soon"
-    print(f"A player's new song: {idle:.0f} ms idle, {busy:.0f} ms in a scan, {busy / idle:.2f} times (target: 1.5)")
+    print(
+        f"A player's new song: {idle:.0f} ms idle, {busy:.0f} ms in a scan, {busy / idle:.2f} times (target: 1.5)"
+    )
 
 
-def make_up_analyses(data: Path, chance: random.Random) -> None:
-    """Analysing them would take hours. The tags also get genres."""
+def make_up_catalogue(songs: list[Song], music: Path, data: Path, chance: random.Random) -> None:
+    """Analysing them would take hours, so they are written in, as the songs of a drive that is not mounted."""
+    ids = [f"library-{chance.randbytes(12).hex()}" for _ in songs]
     with contextlib.closing(sqlite3.connect(data / "library.db")) as db, db:
-        db.execute("UPDATE tracks SET genre = 'Genre ' || (key / 20 % 30)")
-        ids = [row[0] for row in db.execute("SELECT id FROM tracks")]
+        for number, (track, song) in enumerate(zip(ids, songs, strict=True)):
+            db.execute(
+                "INSERT INTO tracks (id, source, title, artist, album, duration, genre, track)"
+                " VALUES (?, 0, ?, ?, ?, 240, ?, ?)",
+                (track, *song, f"Genre {number // 20 % 30}", number % 10 + 1),
+            )
+            db.execute(
+                "INSERT INTO files (path, stamp, id, on_other_device, found_us) VALUES (?, '', ?, 0, ?)",
+                (f"{music}/{song.artist}/{song.album}/{number} {song.title}.mp3", track, number * 10**6),
+            )
     with contextlib.closing(sqlite3.connect(data / "catalogue.db")) as db, db:
         for track in ids:
             recording, stars = chance.randbytes(32).hex(), bytes(chance.choices(range(5, 70), k=8))
             numbers = [chance.uniform(*bounds) for bounds in ((60, 600), (60, 200), (-30, -5), (0, 1))]
-            db.execute("INSERT INTO tracks (id, stamp, recording, sha256) VALUES (?, '', ?, '')", (track, recording))
+            db.execute(
+                "INSERT INTO tracks (id, stamp, recording, sha256) VALUES (?, '', ?, '')", (track, recording)
+            )
             db.execute(
                 "INSERT INTO recordings VALUES (?, '', '', ?, ?, 4, ?, ?, ?, ?, 0.5, ?)",
                 (recording, *numbers, chance.randrange(12), chance.randrange(2), stars),
@@ -122,7 +137,9 @@ def query_kinds(server: Server, count: int, chance: random.Random) -> dict[str, 
         return chance.choice(["", "-"]) + chance.choice(names.split())
 
     some = get(server, tracks(sort="random", limit=200))["tracks"]
-    cursors = [get(server, tracks(sort="title", offset=chance.randrange(count // 2)))["next"] for _ in range(20)]
+    cursors = [
+        get(server, tracks(sort="title", offset=chance.randrange(count // 2)))["next"] for _ in range(20)
+    ]
     [root] = get(server, "/v1/folders")["folders"]
     return {
         "any sort, any offset": lambda _: tracks(sort=sort(), offset=chance.randrange(count)),
@@ -147,16 +164,17 @@ def query_kinds(server: Server, count: int, chance: random.Random) -> dict[str, 
 def measure_lists(count: int, folder: Path) -> None:
     chance = random.Random(1)
     songs = make_up_songs(count, chance)
-    write_library(songs, folder / "music")
     options: list[str | Path] = ["--library", folder / "music", "--set=library.analyze=false"]
     with tactusd(folder / "data", *options) as server:
         wait_for(server, lambda state: not state["indexing"])
     (folder / "data/address").unlink()
-    make_up_analyses(folder / "data", chance)
+    make_up_catalogue(songs, folder / "music", folder / "data", chance)
     with tactusd(folder / "data", *options) as server, contextlib.closing(server.connect()) as connection:
         started = time.perf_counter()
         total = get(server, "/v1/tracks?analyzed=true")["total"]
-        print(f"Lists of {total:,} tracks over TLS, the first {time.perf_counter() - started:.1f} s after a start")
+        print(
+            f"Lists of {total:,} tracks over TLS, the first {time.perf_counter() - started:.1f} s after a start"
+        )
         wait_for(server, lambda state: not state["indexing"])
         print(f"{'':24}{'median':>10}{'p99':>10}{'CPU':>10}  (target: p99 under {TARGET_MS} ms)")
         for kind, make_query in query_kinds(server, count, chance).items():

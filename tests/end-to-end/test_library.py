@@ -295,7 +295,7 @@ def test_a_hung_or_crashed_tag_reader_costs_one_file(start_daemon, music):
         (reader,) = (int(line.split()[0]) for line in children.splitlines() if "_probe" in line)
         os.kill(reader, signal.SIGKILL)
         assert titles(daemon.search("")) == ["Ace of Spades"]
-    assert "crashed the tag reader" in daemon.log
+    assert "crashed the program" in daemon.log
 
 
 def test_covers_come_from_the_file_or_its_folder(start_daemon, music):

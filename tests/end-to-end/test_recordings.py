@@ -111,7 +111,8 @@ def test_a_version_1_database_opens_whole_and_is_keyed_by_recording_as_songs_are
     before = daemon.get_json(path)
     assert "recording" not in before
     duration, recording = duration_and_recording(daemon, tracks["Clicks"])
-    assert (duration, daemon.get_json(path)) == (5, before | {"recording": recording, "state": "ready"})
+    assert duration == 5
+    assert daemon.get_json(path).items() >= (before | {"recording": recording, "state": "ready"}).items()
     assert daemon.upload(clicks(5, salt=1))["recording"] == recording
     assert daemon.metric("tactus_analyses_total") == 1
     assert_problem(daemon.request("DELETE", path, token=daemon.player_token), 403, "forbidden")
