@@ -26,12 +26,15 @@ static const struct {
     [SHELF_ALIKE] = {.song_filter = "like", .has_songs = true},
 };
 
-/* Only the game knows what was played when, so it names those recordings. */
-static void name_played(const CollectionParts *parts, char played[static SHELF_PLAYED_SIZE])
+/* Only the game knows what was played when, so it names those recordings. Another's server is told only
+ * of songs that came from a server, and never of the player's own. */
+static void name_played(const CollectionParts *parts, bool is_own_server,
+                        char played[static SHELF_PLAYED_SIZE])
 {
     size_t length = 0;
     LIST_EACH(song, &hub_view(parts->hub)->lists.history)
-        if (song->identified && length + SHELF_PLAYED_DIGITS + 1 < SHELF_PLAYED_SIZE)
+        if (song->identified && (is_own_server || (song->id[0] && !song->is_own)) &&
+            length + SHELF_PLAYED_DIGITS + 1 < SHELF_PLAYED_SIZE)
             length += (size_t)snprintf(played + length, SHELF_PLAYED_SIZE - length, "%s%.*s",
                                        length ? "," : "", SHELF_PLAYED_DIGITS, song->recording);
 }
@@ -87,7 +90,7 @@ int shelf_paths(const CollectionParts *parts, const ShelfWish *wish, ShelfList o
         if (query->order != ORDER_LAST_PLAYED || wish->shuffle_seed) continue;
         ShelfList *played = &out[count];
         *played = *songs;
-        name_played(parts, songs->skipped);
+        name_played(parts, server_link_is_own(links[i]), songs->skipped);
         if (!songs->skipped[0]) continue;
         played->path = text_duplicate(songs->path);
         played->is_of_skipped = true;
