@@ -9,6 +9,7 @@ enum {
     BUTTON_HEIGHT = 54,
     HINT_GAP = 28,
     KEY_GAP = 9,
+    REMARK_WIDTH = 720,
     TOP_SHADE = 250,
     BOTTOM_SHADE = 130
 };
@@ -87,7 +88,7 @@ void footer_remark(const Footer *footer, const char *text)
 {
     if (footer->ui->enabled && !footer->ui->upright)
         text_draw(footer->ui->writer, (Point){box_right(footer->ui->page), footer->y}, text,
-                  STYLE_SMALL(THEME_MUTED, .align = ALIGN_RIGHT));
+                  STYLE_SMALL(THEME_MUTED, .align = ALIGN_RIGHT, .max_width = REMARK_WIDTH));
 }
 
 void footer_hint(Footer *footer, UiAction action, const char *label)

@@ -300,7 +300,10 @@ static void footer(Screens *screens, SearchScreen *search, const SongRef *focuse
     Ui *ui = screens->ui;
     const SearchView *view = &screens->view->search;
     Footer footer = page_footer(screens);
-    if (!ui->by_touch && !screens->view->in_browser) footer_remark(&footer, "Or drop songs or a folder here");
+    const UiTarget *focus = ui_focused_target(ui);
+    bool is_on_tile = focus && shelf_is_grid(query_of(search).kind) && grid_has_focus(ui, &search->grid);
+    if (!ui->by_touch && !screens->view->in_browser) /* a tile may have cut its name short */
+        footer_remark(&footer, is_on_tile ? focus->name : "Or drop songs or a folder here");
     const char *in_field = ui->device == UI_GAMEPAD                              ? "Type"
                            : has_words(search) && search_services_exist(screens) ? "Search online"
                                                                                  : "Choose";

@@ -42,7 +42,7 @@ static void music_button(Screens *screens, Box box)
     }
     bool is_new = screens->view->collection.folders.count == 0 && !ui->upright;
     if (is_new ? widget_main_button(ui, box, ICON_PLUS, "Add your music")
-               : widget_button(ui, box, ICON_FOLDER, "Your music"))
+               : widget_button(ui, box, ui->upright ? ICON_NONE : ICON_FOLDER, "Your music"))
         music_open(screens);
 }
 

@@ -58,16 +58,15 @@ static Layout lay_out(const Ui *ui)
             .warning = {box_right(page), 20}};
     }
     Box choices = {page.x, page.h - CHOICES_HEIGHT, CHOICES_WIDTH, CHOICES_HEIGHT};
-    return (Layout){
-        .alike = {page.x + 954, 152 + FIGURES_HEIGHT - WIDGET_HEIGHT, page.w - 954, WIDGET_HEIGHT},
-        .queue = {box_right(page) - STAR - WIDGET_GAP - NEXT_WIDTH, 48, NEXT_WIDTH, STAR},
-        .cover = {page.x + 2, 48, 176, 176},
-        .title = {page.x + 212, 48, page.w - 212 - STAR - 20, 176},
-        .figures = {page.x + 212, 152, 730, FIGURES_HEIGHT},
-        .profile = {page.x, 242, page.w, PROFILE_HEIGHT},
-        .choices = choices,
-        .records = {box_right(choices) + 24, choices.y, page.w - choices.w - 24, choices.h},
-        .warning = {box_right(page), 126}};
+    return (Layout){.alike = {page.x + 954, 152, page.w - 954, FIGURES_HEIGHT},
+                    .queue = {box_right(page) - STAR - WIDGET_GAP - NEXT_WIDTH, 48, NEXT_WIDTH, STAR},
+                    .cover = {page.x + 2, 48, 176, 176},
+                    .title = {page.x + 212, 48, page.w - 212 - STAR - 20, 176},
+                    .figures = {page.x + 212, 152, 730, FIGURES_HEIGHT},
+                    .profile = {page.x, 242, page.w, PROFILE_HEIGHT},
+                    .choices = choices,
+                    .records = {box_right(choices) + 24, choices.y, page.w - choices.w - 24, choices.h},
+                    .warning = {box_right(page), 126}};
 }
 
 static void draw_title(Screens *screens, Box box, float artist_width)

@@ -1,5 +1,6 @@
 """A whole collection in the window: adding it, finding things in it, and playing it through."""
 
+import itertools
 import os
 import sqlite3
 
@@ -9,30 +10,33 @@ from support.collection import FIRST_WORDS, write_collection
 from support.daemon import wait_until
 from support.frame_log import read_steps
 from support.playing import play_along
+from support.window import ON_WAYLAND
 
+THRIFTY = {"video.fps_limit": 8, "video.world": "valley"}  # each further world has shaders to compile
 WANTED = 25  # an album that is out of sight at first
 
 
 class Hand:
-    """Does with one device what a player wants."""
+    """Does what a player wants, with each of its devices in turn."""
 
-    def __init__(self, game, device):
-        self.game, self.device = game, device
+    def __init__(self, game, devices):
+        self.game, self.devices = game, itertools.cycle(devices)
 
     def choose(self, name):
         game = self.game
-        {"keyboard": game.choose, "mouse": game.click, "gamepad": game.pad_choose}[self.device](name)
+        {"keyboard": game.choose, "mouse": game.click, "gamepad": game.pad_choose}[next(self.devices)](name)
 
     def move_down(self):
-        if self.device == "mouse":
+        device = next(self.devices)
+        if device == "mouse" and not ON_WAYLAND:
             self.game.scroll(3)
-        elif self.device == "gamepad":
+        elif device == "gamepad":
             self.game.pad("Down")
         else:
             self.game.key("Down")
 
     def pause(self):
-        if self.device == "gamepad":
+        if next(self.devices) == "gamepad":
             self.game.pad("Start")
         else:
             self.game.key("Escape")
@@ -81,8 +85,9 @@ def scores(home):
         return database.execute("SELECT score, finished FROM runs ORDER BY id").fetchall()
 
 
-@pytest.mark.parametrize("device", os.environ.get("DEVICES", "gamepad").split())
-def test_a_new_players_evening(device, start_game, headless, records, home, tmp_path):
+@pytest.mark.parametrize("devices", os.environ.get("DEVICES", "keyboard+mouse+gamepad").split())
+def test_a_new_players_evening(devices, start_game, headless, records, home, tmp_path):
+    """DEVICES="keyboard mouse gamepad" goes through it three times, with one device each time."""
     folder, albums = records
     album = albums[WANTED]
     (home / "Documents").mkdir()
@@ -91,9 +96,9 @@ def test_a_new_players_evening(device, start_game, headless, records, home, tmp_
         headless.output(path, "--print-level", "--difficulty", "hard")["objects"] for path in album.paths
     ]
     log = tmp_path / "frames"
-    settings = {"game.frame_log": log, "video.fps_limit": 8, "rules.miss_damage": 500}
+    settings = {"game.frame_log": log, **THRIFTY, "rules.miss_damage": 500}
     game = start_game("--difficulty", "hard", settings=settings)
-    hand = Hand(game, device)
+    hand = Hand(game, devices.split("+"))
 
     hand.choose("Add your music")
     hand.choose("Records")
@@ -142,13 +147,13 @@ def test_a_new_players_evening(device, start_game, headless, records, home, tmp_
 
 def test_own_songs_stay_in_view_on_a_friends_server(start_game, start_daemon, home, tmp_path):
     (own,) = write_collection(home / "Music", [66], lambda _: 1.5)
-    theirs = write_collection(tmp_path / "theirs", [3, 2], lambda _: 2, first=7)
+    theirs = write_collection(tmp_path / "theirs", [3, 2], lambda _: 5, first=7)
     (tmp_path / "theirs/Mix.m3u").write_text(f"{theirs[1].paths[1]}\n{theirs[0].paths[0]}\n")
     daemon = start_daemon(libraries=[tmp_path / "theirs"])
     for track in daemon.get("/v1/tracks").json()["tracks"]:
         daemon.get(f"/v1/tracks/{track['id']}/timeline").raise_for_status()
     by_tempo = [track["title"] for track in daemon.get("/v1/tracks?sort=tempo").json()["tracks"]]
-    game = start_game("--server", daemon.address_file, settings={"video.fps_limit": 8, "rules.no_fail": True})
+    game = start_game("--server", daemon.address_file, settings={**THRIFTY, "rules.no_fail": True})
     by_title = sorted([*own.titles, *theirs[0].titles, *theirs[1].titles])
 
     game.click("Sort")
@@ -203,7 +208,9 @@ def test_dropped_songs_and_results_that_ignore_play_keys(start_game, tmp_path):
     (album,) = write_collection(tmp_path / "music", [2], lambda _: 1.5)
     (tmp_path / "broken.mp3").write_text("not a song")
     log = tmp_path / "frames"
-    game = start_game("--server", tmp_path / "none", settings={"game.frame_log": log, "rules.no_fail": True})
+    game = start_game(
+        "--server", tmp_path / "none", settings={"game.frame_log": log, **THRIFTY, "rules.no_fail": True}
+    )
     game.desktop.drop(tmp_path / "broken.mp3", album.paths[0].parent)
     game.wait_shown("was skipped")
     game.choose("Play")

@@ -69,7 +69,7 @@ def cover_art(number, side=64):
         (np.sin(np.arctan2(y - b, x - a) * 9) * radius / 9, 0.1 - abs(radius - 0.4)),
         (y + 0.3 - abs(x - a) * 1.2, np.minimum(y + 0.3 - abs(x - a) * 1.2, 0.05 * np.sin(x * 25) - y)),
         (np.sin(y * 14 + 2 * np.sin(x * 3 + turn)) / 14, 0.12 - abs(along - a)),
-    ][number % 7]
+    ][(number + number // 14 * 3) % 7]
     if number % 3 == 0:
         dark, light = light, dark
     picture = dark * (1 - 0.25 * y[..., None])
