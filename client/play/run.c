@@ -245,14 +245,20 @@ static void pause_run(Run *run, PauseCause cause)
     HUB_POST(run->parts.hub, NEWS_RUN_PAUSED);
 }
 
+/* A count-in is timed for the song's own speed. A picture that was held still simply goes on. */
+static bool resumes_with_count_in(const Run *run)
+{
+    return run->setup.kind != RUN_SANDBOX && run->view->pause_cause != PAUSE_STILL &&
+           run->view->speed_percent == 100;
+}
+
 static void resume(Run *run)
 {
     if (run->view->phase != PHASE_PAUSED) return;
     if (run->view->practice)
         start_lap(run);
     else
-        start_music(run, run->setup.kind != RUN_SANDBOX && run->view->pause_cause != PAUSE_STILL &&
-                             run->view->speed_percent == 100);
+        start_music(run, resumes_with_count_in(run));
     HUB_POST(run->parts.hub, NEWS_RUN_RESUMED);
 }
 
