@@ -32,6 +32,14 @@ static void draw_message(Ui *ui, Box box, const char *headline, const char *deta
     text_paragraph(ui->writer, (Box){box.x, top + 40, box.w, height + 1}, detail, style);
 }
 
+/* For a button that goes away once it has done its work. Otherwise the focus would fall to the first widget. */
+static bool passing_button(Ui *ui, Box box, Icon icon, const char *label)
+{
+    bool is_pressed = widget_button(ui, box, icon, label);
+    if (is_pressed) ui_focus(ui, "Play");
+    return is_pressed;
+}
+
 static void share(Screens *screens)
 {
     HUB_POST(screens->hub, REQUEST_SHARE_SONG);
@@ -48,7 +56,7 @@ static void own_song(Screens *screens, Box box)
         return;
     }
     draw_message(ui, box, "Your own song", "It stays private unless you share it.");
-    if (widget_button(ui, button, ICON_FRIENDS, "Share this song…"))
+    if (passing_button(ui, button, ICON_FRIENDS, "Share this song…"))
         dialog_open(screens,
                     &(Dialog){.title = "Share this song?",
                               .body = "Its file will be uploaded to the server, with its tags and cover. "
@@ -157,14 +165,14 @@ static Box board_foot(Screens *screens, Box box)
     const char *reason = reason_not_to_count(screens);
     Box row = {box.x, box_bottom(box) - ROW_HEIGHT, box.w, ROW_HEIGHT};
     if (player->state != PLAYER_JOINED && player->can_join) {
-        if (widget_button(ui, row, ICON_FRIENDS, "Join the boards")) stack_open(screens, &screen_join);
+        if (passing_button(ui, row, ICON_FRIENDS, "Join the boards")) stack_open(screens, &screen_join);
     } else if (reason) {
         icon_draw(ui->canvas, ICON_WARNING, (Point){row.x + 24, box_centre(row).y - 1}, 18, THEME_GOLD);
         text_draw(ui->writer, (Point){row.x + 46, box_centre(row).y}, reason, STYLE_SMALL(THEME_GOLD));
     } else if (lacks_own_best(screens)) {
         char label[64];
         FORMAT(label, "Send your best: %s", format_score(screens->view->song.best.score).text);
-        if (widget_button(ui, row, ICON_UP, label)) HUB_POST(screens->hub, REQUEST_SEND_BEST);
+        if (passing_button(ui, row, ICON_UP, label)) HUB_POST(screens->hub, REQUEST_SEND_BEST);
     } else {
         return box;
     }
