@@ -100,7 +100,7 @@ static void take_board(void *context, HttpReply *reply)
         if (!listing->is_wanted) inquiry_want(listing, REFRESH_US);
         fetch_level_if_other(friends);
         friends_tell(friends, CHANGED_SCORES);
-    } else if (reply->error.code == ERROR_NOT_FOUND && text_starts_with(friends->track.id, "upload:") &&
+    } else if (reply->error.code == ERROR_NOT_FOUND && text_starts_with(friends->track.id, "upload-") &&
                !friends->board.chosen_course[0]) {
         track_forget(friends); /* so that it can be shared again */
     } else {
