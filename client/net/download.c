@@ -36,7 +36,7 @@ struct SongDownload {
     atomic_bool link_is_settled, awaits_timeline;
 };
 
-static void ask_events(SongDownload *download);
+static void ask_timeline(SongDownload *download);
 
 static HttpCall *ask(SongDownload *download, HttpRequest request)
 {
@@ -66,7 +66,7 @@ static void take_timeline(void *context, HttpReply *reply)
     download->timeline = NULL;
     download->awaits_timeline = false;
     if (reply->ok && reply->status == STATUS_NOT_READY) {
-        ask_events(download);
+        ask_timeline(download);
         return;
     }
     if (reply->ok && !reply->file_hash[0])
@@ -75,6 +75,14 @@ static void take_timeline(void *context, HttpReply *reply)
         download->opts.on_timeline(download->opts.context, reply);
     else
         fail(download, &reply->error);
+}
+
+/* It is asked for at once and waits at the server, which saves a round trip and a frame when it is ready. */
+static void ask_timeline(SongDownload *download)
+{
+    download->awaits_timeline = true;
+    download->timeline =
+        ask(download, (HttpRequest){.path = download->timeline_path, .on_done = take_timeline});
 }
 
 static void note_answer(SongDownload *download)
@@ -106,8 +114,8 @@ static bool take_audio_bytes(void *context, const char *bytes, size_t size, Erro
     LoadStage stage = download->stage;
     bool more_is_waiting = (stage != LOAD_WAITING && stage != LOAD_DOWNLOADING) ||
                            download->server_bytes > song_bytes_size(download->bytes);
-    link_meter_add(&download->meter,
-                   (Arrival){now_us, (int64_t)size, more_is_waiting, download->awaits_timeline});
+    bool is_shared = stage == LOAD_BUFFERING && download->awaits_timeline;
+    link_meter_add(&download->meter, (Arrival){now_us, (int64_t)size, more_is_waiting, is_shared});
     download->link_bytes_per_s = (int64_t)link_meter_bytes_per_s(&download->meter);
     download->link_is_settled = link_meter_has_settled(&download->meter, download->round_trip_us);
     return true;
@@ -188,17 +196,12 @@ static void take_events_end(void *context, HttpReply *reply)
         fail(download, &reply->error);
     } else if (download->audio_error.code != ERROR_NONE) {
         fail(download, &download->audio_error);
-    } else {
-        download->awaits_timeline = true;
-        download->timeline =
-            ask(download, (HttpRequest){.path = download->timeline_path, .on_done = take_timeline});
     }
 }
 
 static void ask_events(SongDownload *download)
 {
     download->stage = LOAD_CONNECTING;
-    download->lines.unfinished.count = 0;
     download->events = ask(download, (HttpRequest){.path = download->events_path,
                                                    .on_data = take_event_bytes,
                                                    .on_done = take_events_end});
@@ -230,11 +233,13 @@ SongDownload *download_start(Http *http, const DownloadOpts *opts)
     download->lines = (Lines){LONGEST_EVENT, read_event, .context = download};
     download->idle_timeout_s = opts->settings->game.idle_timeout_s;
     download->events_path = path_with_choices(opts->id, "events?priority=player", opts->settings);
-    download->timeline_path = path_with_choices(opts->id, "timeline?priority=player&wait=0", opts->settings);
+    download->timeline_path = path_with_choices(opts->id, "timeline?priority=player&wait=30", opts->settings);
     download->audio_path = api_track_path(opts->id, "audio?priority=player");
     download->opus_path = api_track_path(opts->id, "opus?priority=player");
     download->stage = LOAD_BUFFERING;
-    if (opts->wants_timeline) ask_events(download);
+    if (!opts->wants_timeline) return download;
+    ask_events(download);
+    ask_timeline(download);
     return download;
 }
 
