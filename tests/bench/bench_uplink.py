@@ -94,9 +94,8 @@ def play(rig: Rig, daemon: Any, case: Case, watched: bool, to_the_end: bool) -> 
 def measure(rig: Rig, music: Path, long: bool) -> None:
     with rig.game([str(next(music.iterdir())), "--autoplay"], SMALL_WINDOW):
         rig.first_frame_us(0, PLAYING)  # fills the driver's shader cache
-    print(
-        f"{f'A round trip takes {ROUND_TRIP_S * 1000:.0f} ms':<34}{'start':>8}{'audio':>10}{'pauses':>8}   target"
-    )
+    heading = f"A round trip takes {ROUND_TRIP_S * 1000:.0f} ms"
+    print(f"{heading:<34}{'start':>8}{'audio':>10}{'pauses':>8}   target")
     for number, case in enumerate(CASES + MORE_CASES * long):
         if case.is_first_time:
             shutil.rmtree(rig.folder / "daemon", ignore_errors=True)

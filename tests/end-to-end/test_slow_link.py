@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from support.daemon import wait_until
 from support.drums import steady_beats, write_drums
-from support.frame_log import PAUSED, PLAYING, read_frames
+from support.frame_log import PAUSED, read_frames
 
 SLOW = 2e6  # bits a second, where the song takes 4.6 million
 DEEP = ["-ar", "96000", "-ac", "2", "-c:a", "pcm_s24le"]
@@ -101,11 +101,11 @@ def test_a_link_that_slows_during_play_changes_to_the_copy(
     link = start_link(start_daemon(libraries=[song.parent]), "stall", after=song.stat().st_size // 6)
     log = tmp_path / "frames"
     start_game(*night_from(link), "--autoplay", settings={"game.frame_log": log, "net.idle_timeout": 300})
-    wait_until(lambda: PLAYING in {frame.phase for frame in read_frames(log)}, "the song")
+    wait_until(lambda: PAUSED in {frame.phase for frame in read_frames(log)}, "the music to run out")
     link.bits_per_s = SLOW / 2
     link.mend()
     wait_until(lambda: read_frames(log)[-1].song_ms > 5500, "more than the link could have brought")
     assert [phase for phase, _ in itertools.groupby(frame.phase for frame in read_frames(log))].count(
         PAUSED
-    ) <= 1
+    ) == 1
     assert kept("*.opus.audio")
