@@ -122,7 +122,7 @@ static void add_engine(const Scene *scene, const Basis *ship, float side, Rgb fl
         0.8f + 0.7f * scene->mood.intensity + 1.1f * scene->pose.boost + 0.05f * wave(scene->now_ms, 70);
     vec3s mouth = basis_point(&nozzle, 0, 0, -0.04f);
     shapes_line(scene->lights, mouth, basis_point(&nozzle, 0, 0, -length), tailed(neon(flame, 1.3f, 0.06f)));
-    shapes_dot(scene->lights, mouth, haze(flame, 0.9f, 0.3f));
+    shapes_dot(scene->lights, mouth, haze(flame, 0.7f, 0.3f));
 }
 
 static void add_trail(const Scene *scene, vec3s start, Pen pen)
@@ -148,14 +148,15 @@ static void add_trail(const Scene *scene, vec3s start, Pen pen)
 static void add_ship(const Scene *scene)
 {
     Rgb trim = scene_player_colour(scene);
-    const Rgb finishes[] = {[PEARL] = {0.74f, 0.8f, 0.98f},
+    /* No brighter, or quick steering would flash. */
+    const Rgb finishes[] = {[PEARL] = {0.6f, 0.66f, 0.84f},
                             [GRAPHITE] = {0.11f, 0.13f, 0.3f},
                             [LIVERY] = scene->air.palette.primary,
                             [CANOPY] = {0.02f, 0.45f, 0.95f}};
     Basis ship = ship_basis(scene);
     /* The pool of light stays on the road, and so shows the lane during a jump. */
     Basis floor = basis_moved(scene_frame(scene, scene->distance), scene->pose.x, 0.06f, -0.2f);
-    shapes_pool(scene->lights, &floor, 1.8f, 2.4f, paint(trim, 0.4f, 0));
+    shapes_pool(scene->lights, &floor, 1.8f, 2.4f, paint(trim, 0.3f, 0));
     for (int side = -1; side <= 1; side += 2) {
         vec3s placed[POINT_COUNT];
         place_points(&ship, (float)side, placed);
