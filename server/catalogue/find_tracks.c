@@ -8,7 +8,6 @@
 #include "common/timeline/key_names.h"
 #include "server/catalogue/paging.h"
 
-enum { SONGS_READ_AHEAD = 16 };
 enum { ANY_FIELD, TITLE_FIELD, ARTIST_FIELD, ALBUM_FIELD, FIELD_COUNT };
 
 typedef struct {
@@ -19,7 +18,7 @@ typedef struct {
     uint8_t *votes;      /* for each song, in how many of the lists that it must be in it is */
     int lists;
     uint32_t only_folder;
-    uint32_t *words_found;              /* by name */
+    WordSearch words;
     uint32_t words_wanted[FIELD_COUNT]; /* their bits */
     uint64_t title_key, album_key;
     char isrc[ISRC_SIZE];
@@ -92,7 +91,7 @@ static void require_words(Search *search)
         for (size_t i = before; i < MIN(words.count, MOST_SOUGHT_WORDS); i++)
             search->words_wanted[field] |= UINT32_C(1) << i;
     }
-    if (words.count) search->words_found = names_find_words(&search->listing->names, &words);
+    search->words = word_search_start(&search->listing->names, &words);
     text_list_release(&words);
 }
 
@@ -118,14 +117,22 @@ static bool prepare(Search *search, Error *err)
     return true;
 }
 
-static bool has_words(const Search *search, const Song *song)
+static bool may_have_words(const Search *search, const Song *song)
 {
-    const uint32_t *found = search->words_found, *wanted = search->words_wanted;
+    const uint32_t *found = search->words.found, *wanted = search->words_wanted;
     uint32_t title = found[song->title], artist = found[song->artist] | found[song->album_artist],
              album = found[song->album];
     return !((wanted[ANY_FIELD] & ~(title | artist | album | found[song->genre])) |
              (wanted[TITLE_FIELD] & ~title) | (wanted[ARTIST_FIELD] & ~artist) |
              (wanted[ALBUM_FIELD] & ~album));
+}
+
+static bool has_words(const Search *search, const Song *song)
+{
+    if (!may_have_words(search, song)) return false;
+    const uint32_t names[] = {song->title, song->artist, song->album_artist, song->album, song->genre};
+    for (size_t i = 0; i < COUNT_OF(names); i++) word_search_confirm(&search->words, names[i]);
+    return may_have_words(search, song);
 }
 
 /* As floats, so that a bound which was copied from a reply includes its song. */
@@ -151,10 +158,10 @@ static bool passes(const Search *search, uint32_t place)
     const Name *names = search->listing->names.all.items;
     return (!search->votes || search->votes[place] == search->lists) &&
            (!query->sources || query->sources & SOURCE_BIT(song->source)) &&
-           (!search->words_found || has_words(search, song)) &&
+           (!search->words.found || has_words(search, song)) &&
            (!search->needs_analysis || sounds_right(query, song)) &&
            (!query->only_unanalyzed || !song->is_analyzed) &&
-           is_within(&query->duration, song->summary.duration_s) &&
+           (!query->duration.is_set || is_within(&query->duration, song->summary.duration_s)) &&
            (search->only_folder == NOWHERE || song->folder == search->only_folder) &&
            (!query->title || names[song->title].key == search->title_key) &&
            (!query->album || names[song->album].key == search->album_key) &&
@@ -184,19 +191,41 @@ static uint32_t in_thousandths(double value)
     return (uint32_t)CLAMP(1000 * value + 0.5, 0, INT32_MAX);
 }
 
-static uint32_t measured_value(const TrackQuery *query, const Song *song)
+static uint32_t measured_value(const SongSummary *summary, SortBy by)
 {
-    const SongSummary *summary = &song->summary;
-    if (!song->is_analyzed) return NOWHERE;
-    switch (query->sort.by) {
+    switch (by) {
     case SORT_TEMPO: return summary->tempo > 0 ? in_thousandths(summary->tempo) : NOWHERE;
     case SORT_KEY:
         return summary->key.found ? (uint32_t)(2 * key_camelot_number(summary->key) + !summary->key.is_minor)
                                   : NOWHERE;
     case SORT_ENERGY: return in_thousandths(summary->energy);
-    case SORT_LOUDNESS: return in_thousandths(summary->loudness + 1000);
-    default: return song->stars_tenths[query->mode][query->difficulty];
+    default: return in_thousandths(summary->loudness + 1000);
     }
+}
+
+static uint32_t value_of(const Listing *listing, const Song *song, SortBy by)
+{
+    switch (by) {
+    case SORT_ARTIST: return song->artist ? (uint32_t)(song - listing->songs.items) : NOWHERE;
+    case SORT_TITLE: return listing->names.all.items[song->title].rank;
+    case SORT_ALBUM: return song->album_rank;
+    case SORT_PATH: return song->path_rank;
+    case SORT_ADDED: return value_of_date(song->added_s);
+    case SORT_DURATION:
+        return song->summary.duration_s > 0 ? in_thousandths(song->summary.duration_s) : NOWHERE;
+    default: return song->is_analyzed ? measured_value(&song->summary, by) : NOWHERE;
+    }
+}
+
+void listing_update_sort_values(Listing *listing, const Song *song)
+{
+    size_t first = song ? (size_t)(song - listing->songs.items) : 0,
+           end = song ? first + 1 : listing->songs.count;
+    for (SortBy by = SORT_ARTIST; !song && by < SORT_STARS; by++)
+        listing->sort_values[by] = NEW_ARRAY(uint32_t, end + 1);
+    for (size_t place = first; place < end; place++)
+        for (SortBy by = SORT_ARTIST; by < SORT_STARS; by++)
+            listing->sort_values[by][place] = value_of(listing, &listing->songs.items[place], by);
 }
 
 /* `position` is the song's in the search's order. */
@@ -207,15 +236,9 @@ static uint32_t sort_value(const Search *search, uint32_t place, uint32_t positi
     switch (query->sort.by) {
     case SORT_USUAL:
         return query->near ? in_thousandths(steps_between(&song->summary, &query->near->song)) : position;
-    case SORT_ARTIST: return song->artist ? place : NOWHERE;
-    case SORT_TITLE: return search->listing->names.all.items[song->title].rank;
-    case SORT_ALBUM: return song->album_rank;
-    case SORT_PATH: return song->path_rank;
-    case SORT_ADDED: return value_of_date(song->added_s);
-    case SORT_DURATION:
-        return song->summary.duration_s > 0 ? in_thousandths(song->summary.duration_s) : NOWHERE;
+    case SORT_STARS: return song->is_analyzed ? song->stars_tenths[query->mode][query->difficulty] : NOWHERE;
     case SORT_RANDOM: return key_of_pair(query->sort.seed, song->id_key) & INT32_MAX;
-    default: return measured_value(query, song);
+    default: return search->listing->sort_values[query->sort.by][place];
     }
 }
 
@@ -230,12 +253,6 @@ static Hits collect(const Search *search)
     LIST_RESERVE(&hits, count);
     for (uint32_t position = 0; position < count; position++) {
         uint32_t place = search->order ? search->order->items[position] : position;
-        /* Waiting for memory would otherwise be most of the work. */
-        uint32_t ahead = MIN(position + SONGS_READ_AHEAD, (uint32_t)count - 1);
-        const Song *coming =
-            &search->listing->songs.items[search->order ? search->order->items[ahead] : ahead];
-        if (!search->votes) __builtin_prefetch(coming);
-        if (!search->votes) __builtin_prefetch(&coming->summary.key);
         if ((is_taken && is_taken[place]) || !passes(search, place)) continue;
         hits.items[hits.count++] =
             hit_make(sort_value(search, place, position), query->sort.is_reversed, place);
@@ -264,6 +281,6 @@ bool listing_find_tracks(const Listing *listing, const TrackQuery *query, const 
     LIST_RELEASE(&hits);
     LIST_RELEASE(&search.named);
     free(search.votes);
-    free(search.words_found);
+    word_search_release(&search.words);
     return ok;
 }

@@ -181,4 +181,5 @@ void listing_rank_groups(Listing *listing)
     for (uint32_t i = 0; i < count; i++)
         LIST_EACH(song, &ranked[i].album->songs) listing->songs.items[*song].album_rank = rank++;
     free(ranked);
+    listing_update_sort_values(listing, NULL);
 }

@@ -21,6 +21,7 @@ void listing_free(Listing *listing)
         LIST_RELEASE(&groups->all);
         key_map_release(&groups->by_key);
     }
+    for (SortBy by = 0; by < SORT_STARS; by++) free(listing->sort_values[by]);
     names_release(&listing->names);
     LIST_RELEASE(&listing->songs);
     LIST_RELEASE(&listing->by_path);
@@ -73,12 +74,13 @@ void listing_set_record(Listing *listing, Song *song, const TrackRecord *record)
 {
     song->is_analyzed = record != NULL;
     song->is_current = record && record->is_current && key_of_text(0, record->stamp) == song->stamp_key;
+    if (record) song->summary = record->summary.song;
+    if (record && !song->added_s) song->added_s = record->added_s;
+    if (listing->sort_values[SORT_TITLE]) listing_update_sort_values(listing, song);
     if (!record) return;
-    song->summary = record->summary.song;
     memcpy(song->stars_tenths, record->summary.stars_tenths, sizeof song->stars_tenths);
     if (!text_equal(song->recording, record->summary.recording))
         song->recording = names_keep(&listing->names, record->summary.recording);
-    if (!song->added_s) song->added_s = record->added_s;
     key_map_put(&listing->by_recording, recording_key(song->recording),
                 (uint32_t)(song - listing->songs.items));
 }

@@ -10,16 +10,15 @@
 
 typedef LIST(uint32_t) Places;
 
-/* What filters read comes first. */
 typedef struct {
     uint32_t title, artist, album, album_artist, genre; /* among the names */
     uint32_t album_group, folder;                       /* among the groups, or NOWHERE */
-    uint32_t album_rank, path_rank;
     uint8_t source;
     bool cached, is_analyzed;
     bool is_current; /* the analysis is this analyser's, and of the file as it is now */
     uint8_t stars_tenths[MODE_COUNT][DIFFICULTY_COUNT];
     SongSummary summary; /* only the duration, until it is analysed */
+    uint32_t album_rank, path_rank;
     int64_t added_s;
     uint64_t id_key, stamp_key;
     int disc_number, track_number;
@@ -49,6 +48,8 @@ typedef struct {
     Names names;
     LIST(Song) songs; /* once finished: by artist, album, disc and track */
     KeyMap by_id, by_recording;
+    /* What each song is sorted by, apart from the songs so that it takes little memory to read. */
+    uint32_t *sort_values[SORT_STARS];
     Places by_path; /* the library's songs */
     Groups groups[GROUP_KINDS];
 } Listing;
@@ -84,6 +85,9 @@ void listing_group_albums(Listing *listing);
 
 /* playlists.c. Reads the files. */
 void listing_add_playlists(Listing *listing, const TextList *paths);
+
+/* find_tracks.c. For one song, or with NULL for all. */
+void listing_update_sort_values(Listing *listing, const Song *song);
 
 /* find_tracks.c and find_groups.c. `order` may be NULL; otherwise only those songs count. */
 bool listing_find_tracks(const Listing *listing, const TrackQuery *query, const Places *order, TrackPage *out,

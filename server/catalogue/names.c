@@ -10,12 +10,14 @@ void names_init(Names *names)
     *names = (Names){0};
     obstack_specify_allocation(&names->texts, TEXT_CHUNK_BYTES, 1, malloc, free);
     LIST_PUSH(&names->all, (Name){.text = "", .words = ""});
+    LIST_PUSH(&names->initials, 0);
     key_map_put(&names->by_text, key_of_text(0, ""), NO_NAME);
 }
 
 void names_release(Names *names)
 {
     LIST_RELEASE(&names->all);
+    LIST_RELEASE(&names->initials);
     key_map_release(&names->by_text);
     obstack_free(&names->texts, NULL);
 }
@@ -71,10 +73,11 @@ uint32_t names_add(Names *names, const char *text)
     Name name = {.text = names_keep(names, text), .key = key_of_words(&words)};
     if (strpbrk(text, "/.-$!*")) words_add(&words, text, WORDS_JOINED);
     if (strchr(text, '\'') || strstr(text, "’")) words_add(&words, text, WORDS_APART);
+    LIST_PUSH(&names->initials, 0);
     LIST_EACH(word, &words) {
         obstack_1grow(&names->texts, ' ');
         obstack_grow(&names->texts, *word, (int)strlen(*word));
-        name.initials |= initials_of(*word);
+        LIST_LAST(&names->initials) |= initials_of(*word);
     }
     name.words = names_keep(names, "");
     text_list_release(&words);
@@ -101,16 +104,31 @@ void names_rank(Names *names)
     free((void *)sorted);
 }
 
-uint32_t *names_find_words(const Names *names, const TextList *words)
+WordSearch word_search_start(const Names *names, const TextList *words)
 {
-    uint32_t *found = NEW_ARRAY(uint32_t, names->all.count);
+    size_t count = names->all.count;
+    WordSearch search = {names, .found = words->count ? NEW_ARRAY(uint32_t, count) : NULL};
     for (size_t i = 0; i < MIN(words->count, MOST_SOUGHT_WORDS); i++) {
-        char *sought = text_format(" %s", words->items[i]);
+        LIST_PUSH(&search.words, text_format(" %s", words->items[i]));
         uint64_t initials = initials_of(words->items[i]);
-        LIST_EACH(name, &names->all)
-            if ((name->initials & initials) == initials && strstr(name->words, sought))
-                found[name - names->all.items] |= UINT32_C(1) << i;
-        free(sought);
+        for (size_t name = 0; name < count; name++)
+            search.found[name] |= (uint32_t)((names->initials.items[name] & initials) == initials) << i;
     }
-    return found;
+    return search;
+}
+
+uint32_t word_search_confirm(const WordSearch *search, uint32_t name)
+{
+    const uint32_t is_confirmed = UINT32_C(1) << MOST_SOUGHT_WORDS;
+    uint32_t *found = &search->found[name];
+    for (size_t i = 0; !(*found & is_confirmed) && i < search->words.count; i++)
+        if (*found >> i & 1 && !strstr(search->names->all.items[name].words, search->words.items[i]))
+            *found ^= UINT32_C(1) << i;
+    return *found |= is_confirmed;
+}
+
+void word_search_release(WordSearch *search)
+{
+    text_list_release(&search->words);
+    free(search->found);
 }

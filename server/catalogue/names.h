@@ -7,18 +7,18 @@
 #include "common/base/list.h"
 #include "server/catalogue/key_map.h"
 
-enum { NO_NAME = 0, MOST_SOUGHT_WORDS = 32 };
+enum { NO_NAME = 0, MOST_SOUGHT_WORDS = 31 };
 
 typedef struct {
     const char *text;
     const char *words; /* folded, each after a space */
-    uint64_t initials; /* bits for how the words begin, which rule out most names without reading them */
     uint64_t key;      /* equal for names that differ only in case, accents and punctuation */
     uint32_t rank;     /* in alphabetical order, once names_rank has run */
 } Name;
 
 typedef struct {
     LIST(Name) all;
+    LIST(uint64_t) initials; /* of each: bits for how its words begin, which rule most out unread */
     KeyMap by_text;
     struct obstack texts;
 } Names;
@@ -35,5 +35,15 @@ void names_rank(Names *names);
 uint64_t name_key(const char *text);
 /* Appends the words by which a text is sought. */
 void names_add_sought(TextList *words, const char *text);
-/* For each name, a bit for each of those words that begins one of its words. The caller frees them. */
-uint32_t *names_find_words(const Names *names, const TextList *words);
+
+/* Which names have which of those words, as the beginning of one of their own. */
+typedef struct {
+    const Names *names;
+    TextList words;  /* each after a space */
+    uint32_t *found; /* for each name, a bit for each word that it may have; NULL when there are no words */
+} WordSearch;
+
+WordSearch word_search_start(const Names *names, const TextList *words);
+/* Reads the name, once, and gives the bits of the words that it does have. */
+uint32_t word_search_confirm(const WordSearch *search, uint32_t name);
+void word_search_release(WordSearch *search);

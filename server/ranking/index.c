@@ -33,8 +33,7 @@ static const char *const migrations[] = {
     "CREATE INDEX former_ids_by_path ON former_ids (path);"
     "CREATE TABLE roots (path TEXT PRIMARY KEY, inode INTEGER NOT NULL);",
 
-    "ALTER TABLE tracks ADD isrc TEXT NOT NULL DEFAULT '';"
-    "UPDATE files SET touched = '';",
+    "ALTER TABLE tracks ADD isrc TEXT NOT NULL DEFAULT ''; UPDATE files SET touched = '';",
 };
 
 Database *index_open(const char *path, Error *err)
