@@ -34,7 +34,7 @@ static Verdict describe(const FriendsView *friends)
     case STANDING_WAITING:
         return (Verdict){"Saved", "It is sent when the server is back.", .colour = THEME_TEXT};
     case STANDING_GUEST:
-        if (friends->player.can_join) return (Verdict){"", "Join to share this score.", .button = "Join"};
+        if (friends->player.can_join) return (Verdict){"", "Join to post this score.", .button = "Join"};
         FORMAT(verdict.detail, "A guest's scores are not sent.");
         break;
     case STANDING_UNCOUNTED: FORMAT(verdict.detail, "%s", standing->why.msg); break;
