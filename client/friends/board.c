@@ -148,7 +148,8 @@ static bool has_other_rules(const Friends *friends)
     if (!has_changes || song->board_course.level_json) return false;
     Level level = {0};
     char course[COURSE_ID_SIZE] = "";
-    LevelOpts opts = {.mode = song->level->mode, .difficulty = song->level->difficulty, .fixes = song->fixes.level};
+    LevelOpts opts = {
+        .mode = song->level->mode, .difficulty = song->level->difficulty, .fixes = song->fixes.level};
     if (level_build(song->timeline, &opts, &usual.level, &level, NULL)) course_identify(&level, course);
     level_release(&level);
     return !text_equal(course, friends->board.played_course);

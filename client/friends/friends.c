@@ -4,12 +4,10 @@ static const FriendsPart *const PARTS[] = {&friends_player, &friends_track,    &
                                            &friends_rival,  &friends_fixes,    &friends_scores,
                                            &friends_news,   &friends_challenge};
 
-#define EACH_PART(part) for (const FriendsPart *const *part = PARTS; part < PARTS + COUNT_OF(PARTS); part++)
-
 void friends_tell(Friends *friends, Change change)
 {
-    EACH_PART(part)
-    if ((*part)->follow) (*part)->follow(friends, change);
+    for (size_t i = 0; i < COUNT_OF(PARTS); i++)
+        if (PARTS[i]->follow) PARTS[i]->follow(friends, change);
 }
 
 bool friends_are_sharing(const Friends *friends)
@@ -19,15 +17,15 @@ bool friends_are_sharing(const Friends *friends)
 
 static void handle(void *context, const Event *event)
 {
-    EACH_PART(part)
-    if ((*part)->hear) (*part)->hear(context, event);
+    for (size_t i = 0; i < COUNT_OF(PARTS); i++)
+        if (PARTS[i]->hear) PARTS[i]->hear(context, event);
 }
 
 void friends_update(Friends *friends, int64_t now_us)
 {
     if (friends->view->player.state == PLAYER_ALONE) return;
-    EACH_PART(part)
-    if ((*part)->update) (*part)->update(friends, now_us);
+    for (size_t i = 0; i < COUNT_OF(PARTS); i++)
+        if (PARTS[i]->update) PARTS[i]->update(friends, now_us);
 }
 
 Friends *friends_new(const FriendsOpts *opts)
@@ -44,6 +42,6 @@ void friends_free(Friends *friends)
 {
     if (!friends) return;
     hub_unsubscribe(friends->opts.hub, friends);
-    EACH_PART(part)(*part)->stop(friends);
+    for (size_t i = 0; i < COUNT_OF(PARTS); i++) PARTS[i]->stop(friends);
     free(friends);
 }

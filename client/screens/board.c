@@ -32,7 +32,8 @@ static void draw_message(Ui *ui, Box box, const char *headline, const char *deta
     text_paragraph(ui->writer, (Box){box.x, top + 40, box.w, height + 1}, detail, style);
 }
 
-/* For a button that goes away once it has done its work. Otherwise the focus would fall to the first widget. */
+/* For a button that goes away once it has done its work. Otherwise the focus would fall to the first widget.
+ */
 static bool passing_button(Ui *ui, Box box, Icon icon, const char *label)
 {
     bool is_pressed = widget_button(ui, box, icon, label);
