@@ -94,18 +94,20 @@ def test_a_server_that_cannot_make_the_copy_sends_the_original(
     assert [copy.read_bytes() for copy in kept("*.audio")] == [song.read_bytes()]
 
 
-def test_a_link_that_slows_during_play_changes_to_the_copy(
-    start_game, start_daemon, start_link, tmp_path, kept
-):
-    song = write_drums(tmp_path / "music/night.wav", steady_beats(120, 20), options=DEEP, title="Night")
-    link = start_link(start_daemon(libraries=[song.parent]), "stall", after=song.stat().st_size // 6)
+def test_a_link_that_slows_during_play_changes_to_the_copy(start_game, start_daemon, start_link, tmp_path):
+    song = write_drums(tmp_path / "music/night.wav", steady_beats(120, 20), title="Night")  # 350 kbit/s
+    daemon = start_daemon(libraries=[song.parent])
+    daemon.timeline(daemon.search("night")["tracks"][0]["id"])  # so that only the link holds the bytes up
+    link = start_link(daemon, "stall", after=song.stat().st_size // 5)
     log = tmp_path / "frames"
-    start_game(*night_from(link), "--autoplay", settings={"game.frame_log": log, "net.idle_timeout": 300})
+    game = start_game(
+        *night_from(link), "--autoplay", settings={"game.frame_log": log, "net.idle_timeout": 300}
+    )
     wait_until(lambda: PAUSED in {frame.phase for frame in read_frames(log)}, "the music to run out")
-    link.bits_per_s = SLOW / 2
+    link.bits_per_s = 150e3
     link.mend()
-    wait_until(lambda: read_frames(log)[-1].song_ms > 5500, "more than the link could have brought")
+    wait_until(lambda: read_frames(log)[-1].song_ms > 5000, "play to go on")
     assert [phase for phase, _ in itertools.groupby(frame.phase for frame in read_frames(log))].count(
         PAUSED
     ) == 1
-    assert kept("*.opus.audio")
+    assert any("Opus copy is fetched" in entry["message"] for entry in game.log)

@@ -55,6 +55,7 @@ static double duration_s(const Played *played)
 static double sample_at(const Played *played, int channel, double time_s)
 {
     double place = time_s * played->rate_hz, share = place - floor(place);
+    if (2 * place + 4 > (double)played->stereo.count || !played->stereo.items) return 0;
     const float *before = played->stereo.items + 2 * (size_t)place + channel;
     return before[0] * (1 - share) + before[2] * share;
 }
@@ -62,6 +63,7 @@ static double sample_at(const Played *played, int channel, double time_s)
 /* How far the copy differs from the original in a window, when it is read `lag` frames later. */
 static double mismatch(const double *original, const Played *copy, int channel, int first_frame, int lag)
 {
+    if (!copy->stereo.items) return INFINITY;
     const float *samples = copy->stereo.items + 2 * (ptrdiff_t)(first_frame + lag) + channel;
     double error = 0, power = 0;
     for (ptrdiff_t i = 0; i < WINDOW_FRAMES; i += 4) {
