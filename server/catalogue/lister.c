@@ -7,7 +7,7 @@
 enum { LARGEST_SMALL_LISTING = 10000 };
 enum { RESTS_FOR_A_LISTING = 4 }; /* so that a long scan of a large library does not keep a core listing */
 
-static const int64_t check_us = 250 * US_PER_MS, longest_wait_us = 10 * US_PER_SECOND,
+static const int64_t check_us = 250 * US_PER_MS, longest_wait_us = 60 * US_PER_SECOND,
                      tidy_interval_us = 24 * US_PER_SECOND * 3600;
 
 typedef struct {

@@ -73,13 +73,13 @@ uint32_t names_add(Names *names, const char *text)
     Name name = {.text = names_keep(names, text), .key = key_of_words(&words)};
     if (strpbrk(text, "/.-$!*")) words_add(&words, text, WORDS_JOINED);
     if (strchr(text, '\'') || strstr(text, "’")) words_add(&words, text, WORDS_APART);
-    LIST_PUSH(&names->initials, 0);
-    LIST_EACH(word, &words) {
-        obstack_1grow(&names->texts, ' ');
-        obstack_grow(&names->texts, *word, (int)strlen(*word));
-        LIST_LAST(&names->initials) |= initials_of(*word);
-    }
-    name.words = names_keep(names, "");
+    uint64_t initials = 0;
+    LIST_EACH(word, &words) initials |= initials_of(*word);
+    LIST_PUSH(&names->initials, initials);
+    char *joined = words_join(&words, " "), *spaced = text_format(" %s", joined);
+    name.words = names_keep(names, spaced);
+    free(spaced);
+    free(joined);
     text_list_release(&words);
     key_map_put(&names->by_text, text_key, (uint32_t)names->all.count);
     LIST_PUSH(&names->all, name);

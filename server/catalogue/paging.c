@@ -30,7 +30,8 @@ static bool read_cursor(const char *text, Cursor *out, Error *err)
 static void bring_lowest_forward(Hit *hits, size_t count, size_t wanted)
 {
     for (size_t low = 0, high = count; low < wanted && wanted < high;) {
-        Hit *chosen = &hits[low + key_of_pair(low, high) % (high - low)], pivot = *chosen;
+        size_t random_step = (uint32_t)key_of_pair(low, high) * (uint64_t)(high - low) >> 32;
+        Hit *chosen = &hits[low + random_step], pivot = *chosen;
         *chosen = hits[high - 1];
         size_t end = low;
         for (size_t i = low; i < high - 1; i++) { /* without a branch, which would be mispredicted */

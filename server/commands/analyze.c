@@ -12,7 +12,8 @@ static bool choose_format(BatchOpts *opts, const char *name, const Inputs *input
     opts->format = strcasecmp(name, csv_format.name) == 0 ? &csv_format : timeline_format_find(name, err);
     if (!opts->format) return error_set(err, ERROR_USAGE, "%s, or csv for a table of songs", err->msg);
     if (opts->format == &csv_format && opts->output_folder)
-        return error_set(err, ERROR_USAGE, "csv is one table for all songs; leave out --output, and add > songs.csv");
+        return error_set(err, ERROR_USAGE,
+                         "csv is one table for all songs; leave out --output, and add > songs.csv");
     bool binary_on_stdout = text_starts_with(opts->format->media_type, "audio/") && !opts->output_folder;
     if (binary_on_stdout && (inputs->several || isatty(STDOUT_FILENO)))
         return error_set(err, ERROR_USAGE,
@@ -38,7 +39,7 @@ int command_analyze(int argc, char **argv)
     CommandLine command = {
         .usage = "tactusd analyze FILE|FOLDER|- ... [OPTION]...",
         .about = "Prints the beats, bars, onsets and sections of each song. - reads standard input.\n"
- "--format csv prints a table instead, with the tempo, key and loudness of each.",
+                 "--format csv prints a table instead, with the tempo, key and loudness of each.",
         .options = options,
         .operands = &operands,
         .settings = analysis_config_init(&settings),

@@ -1,4 +1,4 @@
-"""The catalogue: its scan beside aubiotrack, a player's wait during it, its size, and lists of 100,000 tracks."""
+"""The catalogue: its scan beside aubiotrack, a player's wait, its size, and lists of 100,000 tracks."""
 
 import argparse
 import contextlib
@@ -96,13 +96,11 @@ def measure_player(library: Path, songs: list[Path], data: Path, options: list[s
         wait_for(server, lambda state: state["analysis"]["done"] > 0)
         busy = statistics.median(wait_ms(server, song) for song in songs)
         assert get(server, "/v1/catalogue")["analysis"]["waiting"] > 0, "the scan ended too soon"
-    print(
-        f"A player's new song: {idle:.0f} ms idle, {busy:.0f} ms in a scan, {busy / idle:.2f} times (target: 1.5)"
-    )
+    print(f"A new song: {idle:.0f} ms idle, {busy:.0f} ms in a scan, {busy / idle:.2f} times (target: 1.5)")
 
 
 def make_up_catalogue(songs: list[Song], music: Path, data: Path, chance: random.Random) -> None:
-    """Analysing them would take hours, so they are written in, as the songs of a drive that is not mounted."""
+    """Analysing them would take hours, so they are written in, as songs on an unmounted drive."""
     ids = [f"library-{chance.randbytes(12).hex()}" for _ in songs]
     with contextlib.closing(sqlite3.connect(data / "library.db")) as db, db:
         for number, (track, song) in enumerate(zip(ids, songs, strict=True)):
@@ -172,9 +170,7 @@ def measure_lists(count: int, folder: Path) -> None:
     with tactusd(folder / "data", *options) as server, contextlib.closing(server.connect()) as connection:
         started = time.perf_counter()
         total = get(server, "/v1/tracks?analyzed=true")["total"]
-        print(
-            f"Lists of {total:,} tracks over TLS, the first {time.perf_counter() - started:.1f} s after a start"
-        )
+        print(f"Lists of {total:,} tracks, the first {time.perf_counter() - started:.1f} s after a start")
         wait_for(server, lambda state: not state["indexing"])
         print(f"{'':24}{'median':>10}{'p99':>10}{'CPU':>10}  (target: p99 under {TARGET_MS} ms)")
         for kind, make_query in query_kinds(server, count, chance).items():

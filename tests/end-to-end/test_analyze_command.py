@@ -135,10 +135,12 @@ def test_a_secret_setting_leaves_the_process_list(programs):
 
 def test_a_folder_makes_one_table_and_a_bad_file_costs_only_its_row(tactusd, album, tmp_path):
     (tmp_path / "album/bad.mp3").write_text("not a song")
-    (tmp_path / "album/z.wav").write_bytes(tagged_wav('=HYPERLINK("x")', "Bö, \"B\"", "007"))
+    (tmp_path / "album/z.wav").write_bytes(tagged_wav('=HYPERLINK("x")', 'Bö, "B"', "007"))
     ran = tactusd("analyze", album, "--format", "csv", "--detector", "grid")
     assert (ran.returncode, b"bad.mp3" in ran.stderr) == (1, True)
-    assert ran.stdout.startswith("\ufefffile,title,artist,album,duration,tempo,key,camelot,loudness,".encode())
+    assert ran.stdout.startswith(
+        "\ufefffile,title,artist,album,duration,tempo,key,camelot,loudness,".encode()
+    )
     *drums, tagged = csv.DictReader(io.StringIO(ran.stdout.decode("utf-8-sig"), newline=""))
     assert [(row["file"], round(float(row["tempo"]))) for row in drums] == [
         ("album/one.flac", 100),

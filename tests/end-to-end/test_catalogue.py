@@ -37,11 +37,15 @@ def tune(tempo, chord=(57, 60, 64), seconds=8):
 
 
 def ffmpeg(*arguments, given=None):
-    return subprocess.run(["ffmpeg", "-v", "error", *arguments, "-"], input=given, capture_output=True, check=True).stdout
+    return subprocess.run(
+        ["ffmpeg", "-v", "error", *arguments, "-"], input=given, capture_output=True, check=True
+    ).stdout
 
 
 def picture(colour, size="600x400"):
-    return ffmpeg("-f", "lavfi", "-i", f"color={colour}:{size}", "-frames", "1", "-c", "png", "-f", "image2pipe")
+    return ffmpeg(
+        "-f", "lavfi", "-i", f"color={colour}:{size}", "-frames", "1", "-c", "png", "-f", "image2pipe"
+    )
 
 
 def names(daemon, kind, **filters):
@@ -68,7 +72,12 @@ def catalogue_sql(daemon, statement):
 
 def test_a_collection_is_listed_every_way(start_daemon, tmp_path):
     music, more = tmp_path / "music", tmp_path / "more"
-    for path in ("Ada/Tides/CD2/01 Reef", "Ada/Tides/CD1/10 Foam", "Ada/Tides/CD1/02 Kelp", "Ada/Tides/CD1/01 Gull"):
+    for path in (
+        "Ada/Tides/CD2/01 Reef",
+        "Ada/Tides/CD1/10 Foam",
+        "Ada/Tides/CD1/02 Kelp",
+        "Ada/Tides/CD1/01 Gull",
+    ):
         save(music / f"{path}.wav", tagged_wav())
     save(music / "Ada/Tides/cover.png", picture("red"))
     (more / "x").mkdir(parents=True)
@@ -80,10 +89,21 @@ def test_a_collection_is_listed_every_way(start_daemon, tmp_path):
 
     assert titles(listed(daemon)) == ["Gull", "Kelp", "Foam", "Reef", "Été"]
     tides, sun = daemon.get_json("/v1/albums")["albums"]
-    assert (tides["name"], tides["artist"], tides["tracks"], sun["artist"]) == ("Tides", "Ada", 4, "Various Artists")
+    assert (tides["name"], tides["artist"], tides["tracks"], sun["artist"]) == (
+        "Tides",
+        "Ada",
+        4,
+        "Various Artists",
+    )
     assert titles(listed(daemon, album_id=tides["id"], sort="-title", offset=1, limit=2)) == ["Kelp", "Gull"]
     assert (names(daemon, "artists"), names(daemon, "genres")) == (["Ada", "Bö", "Various Artists"], ["Folk"])
-    for filters in ({"artist": "bo"}, {"genre": "FOLK"}, {"q": "ete su"}, {"isrc": "GBAYE0601498"}, {"album": "sun"}):
+    for filters in (
+        {"artist": "bo"},
+        {"genre": "FOLK"},
+        {"q": "ete su"},
+        {"isrc": "GBAYE0601498"},
+        {"album": "sun"},
+    ):
         assert titles(listed(daemon, **filters)) == ["Été"], filters
     assert daemon.search("ete")["tracks"][0]["album_id"] == sun["id"]
 
@@ -124,7 +144,12 @@ def test_a_collection_is_listed_every_way(start_daemon, tmp_path):
     }.items():
         assert_problem(daemon.get(f"/v1/tracks?{query}"), 400, "invalid", words)
     assert_problem(daemon.get("/v1/tracks?album_id=0123456789abcdef"), 404, "not-found")
-    assert daemon.get_json("/v1/catalogue")["analysis"] == {"enabled": False, "done": 0, "failed": 0, "waiting": 5}
+    assert daemon.get_json("/v1/catalogue")["analysis"] == {
+        "enabled": False,
+        "done": 0,
+        "failed": 0,
+        "waiting": 5,
+    }
 
     upload = daemon.upload(tune(120), name="Cy - Mine.wav")
     assert round(upload["tempo"]) == 120
@@ -142,11 +167,20 @@ def test_the_library_is_analysed_once_and_for_good(start_daemon, tmp_path):
     wait_for_analysis(daemon, 2, failed=1)
     assert "Long.wav" in daemon.log
     first, second, _ = listed(daemon, sort="tempo")["tracks"]
-    assert [(round(track["tempo"]), track["key"]["camelot"]) for track in (first, second)] == [(96, "8A"), (140, "8B")]
+    assert [(round(track["tempo"]), track["key"]["camelot"]) for track in (first, second)] == [
+        (96, "8A"),
+        (140, "8B"),
+    ]
     assert first["stars"]["road"]["expert"] >= first["stars"]["road"]["easy"] > 0
     assert titles(listed(daemon, sort="-tempo")) == ["Fast", "Slow", "Long"]
-    assert titles(listed(daemon, key="a minor", min_tempo=first["tempo"], max_tempo=first["tempo"])) == ["Slow"]
-    assert titles(listed(daemon, like=first["id"])) == titles(listed(daemon, like="139,0.5,C", limit=1)) == ["Fast"]
+    assert titles(listed(daemon, key="a minor", min_tempo=first["tempo"], max_tempo=first["tempo"])) == [
+        "Slow"
+    ]
+    assert (
+        titles(listed(daemon, like=first["id"]))
+        == titles(listed(daemon, like="139,0.5,C", limit=1))
+        == ["Fast"]
+    )
     assert daemon.search("slow")["tracks"] == [first]
     assert daemon.get_json(f"/v1/tracks/{first['id']}")["stars"] == first["stars"]
 
@@ -173,7 +207,9 @@ def test_the_library_is_analysed_once_and_for_good(start_daemon, tmp_path):
 
     assert daemon.command("backup", tmp_path / "backup").returncode == 0
     daemon.stop()
-    restored = start_daemon({"detector": "grid", "library.analyze": False}, libraries=[music], data=tmp_path / "backup")
+    restored = start_daemon(
+        {"detector": "grid", "library.analyze": False}, libraries=[music], data=tmp_path / "backup"
+    )
     assert titles(listed(restored, min_tempo=190)) == ["Renamed", "Slow"]
 
     [(page,)] = catalogue_sql(daemon, "SELECT rootpage FROM sqlite_schema WHERE name = 'tracks'")
@@ -204,7 +240,9 @@ def test_a_remote_song_keeps_its_analysis_when_its_audio_is_evicted(archive_daem
 def test_background_work_is_idle_and_stands_still_for_a_player(archive_daemon, archive, tmp_path):
     save(tmp_path / "music/Mix.wav", tagged_wav(seconds=1800))
     kelp = archive.add("Kelp", audio=tagged_wav(), fault="stall").id
-    daemon = archive_daemon({"sources": "library,archive", "source.idle_timeout": 100}, libraries=[tmp_path / "music"])
+    daemon = archive_daemon(
+        {"sources": "library,archive", "source.idle_timeout": 100}, libraries=[tmp_path / "music"]
+    )
 
     def children():
         tasks = Path(f"/proc/{daemon.process.pid}/task")

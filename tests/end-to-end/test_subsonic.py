@@ -63,14 +63,29 @@ def supysonic(tmp_path):
 def test_a_real_supysonics_albums_and_playlists(start_daemon, supysonic):
     folder = supysonic.song.parent
     tags = ["title=Kelp", "artist=Ada Lindqvist", "album=Tides", "track=2"]
-    encode(tagged_wav(seconds=1), folder / "kelp.flac", *(word for tag in tags for word in ("-metadata", tag)))
-    subprocess.run(["ffmpeg", "-v", "error", "-f", "lavfi", "-i", "color=red", "-frames", "1", folder / "cover.jpg"], check=True)
+    encode(
+        tagged_wav(seconds=1), folder / "kelp.flac", *(word for tag in tags for word in ("-metadata", tag))
+    )
+    subprocess.run(
+        ["ffmpeg", "-v", "error", "-f", "lavfi", "-i", "color=red", "-frames", "1", folder / "cover.jpg"],
+        check=True,
+    )
     supysonic.run("folder scan --foreground --force music")
-    login = {"sources": "subsonic", "subsonic.url": supysonic.url, "subsonic.user": "alice", "detector": "grid"}
+    login = {
+        "sources": "subsonic",
+        "subsonic.url": supysonic.url,
+        "subsonic.user": "alice",
+        "detector": "grid",
+    }
     daemon = start_daemon({**login, "subsonic.password": "testpw", "source.remember": 1})
 
     [album] = daemon.get_json("/v1/albums", wait=100, artist="ada lindqvist")["albums"]
-    assert (album["name"], album["artist"], album["tracks"], album["source"]) == ("Tides", "Ada Lindqvist", 2, "subsonic")
+    assert (album["name"], album["artist"], album["tracks"], album["source"]) == (
+        "Tides",
+        "Ada Lindqvist",
+        2,
+        "subsonic",
+    )
     assert daemon.get(album["cover"], params={"size": 64}).headers["Content-Type"] == "image/jpeg"
     songs = daemon.get_json("/v1/tracks", album_id=album["id"])
     assert titles(songs) == ["Night Drive", "Kelp"]

@@ -35,12 +35,26 @@ static void a_packed_timeline_comes_back_whole_and_damage_is_noticed(void **stat
 static void keys_are_read_as_people_write_them(void **state)
 {
     (void)state;
-    static const char *const spellings[][2] = {
-        {"Am", "A minor"},    {"a-min", "A minor"},     {"08a", "A minor"},           {"1m", "A minor"},
-        {"AM", "A major"},    {"am", "A minor"},        {"8B", "C major"},            {"1d", "C major"},
-        {"b", "B major"},     {"bb", "Bb major"},       {"Bbm", "Bb minor"},          {"A♯ MINOR", "Bb minor"},
-        {"G♭", "F# major"},   {"F#:maj", "F# major"},   {"f sharp minor", "F# minor"}, {"11A", "F# minor"},
-        {"Cb", "B major"},    {"1A", "G# minor"},       {"12B", "E major"},           {"none", ""}};
+    static const char *const spellings[][2] = {{"Am", "A minor"},
+                                               {"a-min", "A minor"},
+                                               {"08a", "A minor"},
+                                               {"1m", "A minor"},
+                                               {"AM", "A major"},
+                                               {"am", "A minor"},
+                                               {"8B", "C major"},
+                                               {"1d", "C major"},
+                                               {"b", "B major"},
+                                               {"bb", "Bb major"},
+                                               {"Bbm", "Bb minor"},
+                                               {"A♯ MINOR", "Bb minor"},
+                                               {"G♭", "F# major"},
+                                               {"F#:maj", "F# major"},
+                                               {"f sharp minor", "F# minor"},
+                                               {"11A", "F# minor"},
+                                               {"Cb", "B major"},
+                                               {"1A", "G# minor"},
+                                               {"12B", "E major"},
+                                               {"none", ""}};
     SongKey key;
     for (size_t i = 0; i < COUNT_OF(spellings); i++) {
         assert_true(key_parse(spellings[i][0], &key));
@@ -87,7 +101,8 @@ static void assert_albums(const Row *rows, size_t count, const char *wanted)
     GroupPage page = {0};
     assert_true(listing_find_groups(listing, &(GroupQuery){.kind = GROUP_ALBUM}, &page, NULL));
     TextList albums = {0};
-    LIST_EACH(album, &page.groups) LIST_PUSH(&albums, text_format("%s by %s (%zu)", album->name, album->artist, album->tracks));
+    LIST_EACH(album, &page.groups)
+        LIST_PUSH(&albums, text_format("%s by %s (%zu)", album->name, album->artist, album->tracks));
     assert_new_text(words_join(&albums, ", "), wanted);
     text_list_release(&albums);
     group_page_release(&page);
@@ -139,19 +154,28 @@ static void words_are_sought_in_their_own_fields(void **state)
     const struct {
         TrackQuery query;
         const char *titles;
-    } cases[] = {{{.words = "edge"}, "Thunder Edge"}, {{.title_words = "edge"}, "Edge"},
-                 {{.album_words = "ed", .artist_words = "acdc"}, "Thunder"}, {{.words = "amour MOTOR"}, "Edge"},
-                 {{.words = "hunder"}, ""}, {{.words = "駆け"}, "駆ける"}, {{.words = "!!!"}, "駆ける"},
-                 {{.artist = "kesha"}, "Edge"}, {{.artist = "motor"}, ""}, {{.artist = "ac dc"}, "Thunder"}};
-    for (size_t i = 0; i < COUNT_OF(cases); i++) assert_new_text(titles_of(listing, cases[i].query, NULL), cases[i].titles);
+    } cases[] = {{{.words = "edge"}, "Thunder Edge"},
+                 {{.title_words = "edge"}, "Edge"},
+                 {{.album_words = "ed", .artist_words = "acdc"}, "Thunder"},
+                 {{.words = "amour MOTOR"}, "Edge"},
+                 {{.words = "hunder"}, ""},
+                 {{.words = "駆け"}, "駆ける"},
+                 {{.words = "!!!"}, "駆ける"},
+                 {{.artist = "kesha"}, "Edge"},
+                 {{.artist = "motor"}, ""},
+                 {{.artist = "ac dc"}, "Thunder"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_new_text(titles_of(listing, cases[i].query, NULL), cases[i].titles);
     listing_free(listing);
 }
 
 static void a_cursor_keeps_its_place_while_songs_come_and_go(void **state)
 {
     (void)state;
-    const Row rows[] = {{.path = "/a"}, {.path = "/b"}, {.path = "/c"}, {.path = "/d"}, {.path = "/e"}, {.path = "/f"}};
-    Listing *before = listing_of(rows + 2, 4), *grown = listing_of(rows, 6), *shrunk = listing_of((Row[]){rows[2], rows[4], rows[5]}, 3);
+    const Row rows[] = {{.path = "/a"}, {.path = "/b"}, {.path = "/c"},
+                        {.path = "/d"}, {.path = "/e"}, {.path = "/f"}};
+    Listing *before = listing_of(rows + 2, 4), *grown = listing_of(rows, 6),
+            *shrunk = listing_of((Row[]){rows[2], rows[4], rows[5]}, 3);
     PageInfo first, second;
     TrackQuery query = {.sort.by = SORT_TITLE, .page.limit = 2};
     assert_new_text(titles_of(before, query, &first), "c d");
@@ -176,7 +200,8 @@ static void pages_of_any_order_hold_each_song_once(void **state)
     }
     Listing *listing = listing_of(rows, SONGS);
     for (int i = 0; i < SONGS; i += 2)
-        listing_set_record(listing, &listing->songs.items[i], &(TrackRecord){.summary.song.tempo = 60 + i % 9});
+        listing_set_record(listing, &listing->songs.items[i],
+                           &(TrackRecord){.summary.song.tempo = 60 + i % 9});
     for (int order = 0; order < 2 * (SORT_RANDOM + 1); order++) {
         TrackQuery query = {.sort = {order / 2, order % 2, 5}, .page.limit = SONGS};
         char *whole = titles_of(listing, query, NULL);
@@ -214,8 +239,10 @@ static void records_outlive_an_analyser_and_a_short_absence(void **state)
     records_tidy(records, &(TextList){0}, 2 * day_s);
     records_tidy(records, &absent, 100 * day_s);
     records_tidy(records, &absent, 189 * day_s);
-    assert_true(records_find(records, track.id, &record) && !record.is_current && record.summary.song.tempo == 120);
-    assert_true(record.summary.stars_tenths[0][DIFFICULTY_EXPERT] > record.summary.stars_tenths[0][DIFFICULTY_EASY]);
+    assert_true(records_find(records, track.id, &record) && !record.is_current &&
+                record.summary.song.tempo == 120);
+    assert_true(record.summary.stars_tenths[0][DIFFICULTY_EXPERT] >
+                record.summary.stars_tenths[0][DIFFICULTY_EASY]);
     records_tidy(records, &absent, 191 * day_s);
     assert_false(records_find(records, track.id, &record));
     records_close(records);
@@ -235,8 +262,9 @@ static char *cell_of(const char *text)
 static void text_stays_text_in_a_spreadsheet(void **state)
 {
     (void)state;
-    static const char *const guarded[] = {"=1+1", " =A1", "＝A1", "+44",  "-x",    "@SUM", "\tx",  "007",  "1979", "1-2",
-                                          "3 AM", "May 1", "1E5", "TRUE", "#N/A", "'Til", "$5", "4:44", "(1)",  "50%"};
+    static const char *const guarded[] = {"=1+1", " =A1", "＝A1", "+44",  "-x",    "@SUM", "\tx",
+                                          "007",  "1979", "1-2",  "3 AM", "May 1", "1E5",  "TRUE",
+                                          "#N/A", "'Til", "$5",   "4:44", "(1)",   "50%"};
     static const char *const plain[] = {"", "Été", "99 Luftballons", "a=b", "May", "U2", "one, two\nthree"};
     for (size_t i = 0; i < COUNT_OF(guarded) + COUNT_OF(plain); i++) {
         const char *text = i < COUNT_OF(guarded) ? guarded[i] : plain[i - COUNT_OF(guarded)];

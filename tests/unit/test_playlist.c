@@ -28,7 +28,8 @@ static void every_spelling_gives_the_same_songs(void **state)
     assert_entries("\xFF\xFE/\0\xF6\0\r\0\n\0", "/ö");
     assert_entries("\xFE\xFF\0/\0\xF6", "/ö");
     assert_entries("It\x92s 100%25.mp3", "/no/music/lists/It’s 100%25.mp3");
-    assert_entries("C:\\Music\\a.mp3\nfile:///C:/Music/a.mp3\n../../../../b.mp3", "/C:/Music/a.mp3|/C:/Music/a.mp3|/b.mp3");
+    assert_entries("C:\\Music\\a.mp3\nfile:///C:/Music/a.mp3\n../../../../b.mp3",
+                   "/C:/Music/a.mp3|/C:/Music/a.mp3|/b.mp3");
     assert_entries("", "");
 }
 
@@ -37,7 +38,8 @@ static void a_file_that_is_there_settles_what_a_line_means(void **state)
     (void)state;
     const char *const names[] = {"#1 Crush.mp3", "AC\\DC.mp3", "a b.mp3", "caf\xE9.mp3"};
     for (size_t i = 0; i < 4; i++) write_text_file(names[i], "");
-    write_text_file("x.M3U8", "#PLAYLIST: Été\n#1 Crush.mp3\n#\n#2 is a note\nAC\\DC.mp3\na%20b.mp3\ncaf\xE9.mp3\n");
+    write_text_file("x.M3U8",
+                    "#PLAYLIST: Été\n#1 Crush.mp3\n#\n#2 is a note\nAC\\DC.mp3\na%20b.mp3\ncaf\xE9.mp3\n");
     Playlist playlist;
     assert_true(playlist_is_named("x.M3U8") && playlist_read("x.M3U8", &playlist, NULL));
     assert_string_equal(playlist.name, "Été");

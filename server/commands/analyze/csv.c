@@ -7,8 +7,9 @@
 #include "common/timeline/summary.h"
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyz"
-#define WORDS_IN_VALUES                                                                                     \
-    "e|t|z|a|p|am|pm|jan|feb|mar|apr|may|jun|jul|aug|sep|sept|oct|nov|dec|january|february|march|april|june|" \
+#define WORDS_IN_VALUES                                                                                  \
+    "e|t|z|a|p|am|pm|jan|feb|mar|apr|may|jun|jul|aug|sep|sept|oct|nov|dec|january|february|march|april|" \
+    "june|"                                                                                              \
     "july|august|september|october|november|december"
 
 const TimelineFormat csv_format = {"csv", "text/csv", "csv", .shows_names = true};
@@ -32,7 +33,8 @@ static bool needs_apostrophe(const char *text)
     char *folded = text_fold(text); /* which makes wide signs and digits plain */
     const char *start = folded;
     while (isspace((unsigned char)*start)) start++;
-    bool needs = (*start && strchr("=+-@'#", *start)) || iscntrl((unsigned char)*text) || looks_like_value(start);
+    bool needs =
+        (*start && strchr("=+-@'#", *start)) || iscntrl((unsigned char)*text) || looks_like_value(start);
     free(folded);
     return needs && *text;
 }
@@ -49,7 +51,8 @@ void csv_write_text(FILE *out, const char *text)
     free(valid);
 }
 
-void csv_write_row(FILE *out, const char *path, const char *title, const AudioTags *tags, const Timeline *timeline)
+void csv_write_row(FILE *out, const char *path, const char *title, const AudioTags *tags,
+                   const Timeline *timeline)
 {
     const char *const texts[] = {path, title, tags->artist, tags->album};
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {

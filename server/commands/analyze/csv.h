@@ -9,6 +9,7 @@ extern const TimelineFormat csv_format;
 /* With the mark by which Excel knows UTF-8. */
 extern const char csv_heading[];
 
-void csv_write_row(FILE *out, const char *path, const char *title, const AudioTags *tags, const Timeline *timeline);
+void csv_write_row(FILE *out, const char *path, const char *title, const AudioTags *tags,
+                   const Timeline *timeline);
 /* In quotes, and after an apostrophe if a spreadsheet would take it for anything but text. */
 void csv_write_text(FILE *out, const char *text);
