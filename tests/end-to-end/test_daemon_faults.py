@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import resource
 import socket
+import sqlite3
 
 from support.daemon import PATIENCE_S, assert_problem, wait_until
 from support.small_disk import fill
@@ -100,6 +101,8 @@ def test_damage_to_a_cached_song_or_a_timeline_costs_only_making_it_again(archiv
         daemon.timeline(each.id)
     daemon.stop()
     daemon.sql("UPDATE analyses SET bytes = replace(bytes, 'duration', 'durati0n')")
+    with contextlib.closing(sqlite3.connect(daemon.data / "catalogue.db")) as catalogue, catalogue:
+        catalogue.execute("UPDATE timelines SET bytes = substr(bytes, 2)")
     daemon.start()
     flip_a_bit(daemon, song.id)
     assert (daemon.timeline(song.id)["duration"], daemon.timeline(other.id)["duration"]) == (4, 3)
