@@ -78,7 +78,6 @@ json_t *json_with_outcome(json_t *object, const SearchOutcome *outcome);
 
 /* track_json.c */
 json_t *json_from_track(Api *api, const Track *track); /* with what the catalogue knows of it */
-json_t *json_from_listed_track(const ListedTrack *listed);
 /* With the track's state. `stored` is NULL unless the server holds it. */
 json_t *json_from_track_state(Api *api, const Track *track, const StoredTrack *stored);
 json_t *json_from_progress(const Progress *progress);
