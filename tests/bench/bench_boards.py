@@ -23,13 +23,15 @@ SCORES, PLAYERS, COURSES = 1_000_000, 1000, 4000
 STEER_MS = 10
 REPLAY_TARGET_MS, BOARD_TARGET_MS = 20, 5
 
-# Half of the scores are on the real course, and the rest on others. A player's first on a course is their best.
+# Half of the scores are on the real course, where each player's first is their best. The rest are on others.
 FILL = f"""
 WITH RECURSIVE n(i) AS (VALUES (0) UNION ALL SELECT i + 1 FROM n WHERE i < {SCORES - 1})
-INSERT INTO scores (recording, mode, difficulty, fix, course, track_id, player_id, time, points, accuracy, rank,
-    max_combo, fingerprint, is_best, took_from, size)
-SELECT :recording, 'tunnel', 'expert', '', iif(i % 2, printf('%064d', i / 2 / {PLAYERS} * 8 + i / 2 % 8), :course),
-    :track, 2 + i / 2 % {PLAYERS}, 0, {SCORES} - i, 0.9, 'A', 99, printf('%032d', i), i % 2 OR i < 2 * {PLAYERS}, 0, 0
+INSERT INTO scores (recording, mode, difficulty, fix, course, track_id, player_id, time, points, accuracy,
+    rank, max_combo, fingerprint, is_best, took_from, size)
+SELECT :recording, 'tunnel', 'expert', '',
+    iif(i % 2, printf('%064d', i / 2 / {PLAYERS} * 8 + i / 2 % 8), :course),
+    :track, 2 + i / 2 % {PLAYERS}, 0, {SCORES} - i, 0.9, 'A', 99, printf('%032d', i),
+    i % 2 OR i < 2 * {PLAYERS}, 0, 0
 FROM n
 """
 
@@ -37,7 +39,7 @@ FROM n
 def four_minutes(songs: Path, folder: Path) -> Path:
     song = min(path for path in songs.rglob("*") if path.suffix.lower() in AUDIO)
     looped = folder / "song.flac"
-    command = [
+    command: list[str | Path] = [
         "ffmpeg",
         "-v",
         "error",
@@ -57,7 +59,7 @@ def four_minutes(songs: Path, folder: Path) -> Path:
 def runs(song: Path, mode: str) -> list[bytes]:
     """The bot's run on expert, each a little later than the one before, so that all are different."""
     file = song.with_name("bot.replay")
-    play = [
+    play: list[str | Path] = [
         TACTUSD.with_name("tactus"),
         song,
         "--headless",
@@ -66,7 +68,10 @@ def runs(song: Path, mode: str) -> list[bytes]:
         "--difficulty=expert",
     ]
     subprocess.run(
-        [*play, "--record", file], check=True, stdout=subprocess.DEVNULL, env={"HOME": song.parent, "TACTUS_SOURCES": "library,upload"}
+        [*play, "--record", file],
+        check=True,
+        stdout=subprocess.DEVNULL,
+        env={"HOME": str(song.parent), "TACTUS_SOURCES": "library,upload"},
     )
     lines = file.read_text().replace("autoplay=1", "autoplay=0").split("\n")
     delay, key = lines[3].split("p")

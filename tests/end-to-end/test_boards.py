@@ -190,7 +190,9 @@ def test_what_is_no_replay_or_past_a_limit_is_refused(daemon, ada, song):
         replay_text({**level, "objects": []}, [], fix="detector:mine"): "in the beat fix",
     }.items():
         assert_problem(ada.send(song, body), 400, "invalid", words)
-    assert_problem(ada.send(song, replay_text({**level, "duration": 170_000}, [])), 413, "too-large", "30 minutes")
+    assert_problem(
+        ada.send(song, replay_text({**level, "duration": 170_000}, [])), 413, "too-large", "30 minutes"
+    )
     head = f"POST /v1/tracks/{song}/scores HTTP/1.1\r\nContent-Length: 4194305"
     with daemon.send(head, token=ada.token) as before_any_body:
         assert before_any_body.recv(12) == b"HTTP/1.1 413"

@@ -201,9 +201,7 @@ def test_kills_during_repair_lose_nothing_undamaged(start_daemon):
             assert daemon.audio(track_id) == song_for(salt)
         for damaged in daemon.data.glob("damaged-*"):
             damaged.unlink()
-    print(
-        f"\n{number + 1} repairs, {interrupted} killed before they had ended: no score or undamaged upload lost"
-    )
+    print(f"\n{number + 1} repairs, {interrupted} killed before their end: no score or undamaged upload lost")
 
 
 def test_kills_during_migration_lose_nothing(start_daemon, programs):

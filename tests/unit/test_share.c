@@ -26,18 +26,19 @@ static int64_t take_all(Holders *holders, int64_t token_id)
     }
 }
 
-static int64_t joined_id(char letter)
+static int64_t joined_id(int number)
 {
-    return share_joined_token_id((char[]){letter, '\0'}, share_id_of(share_token_id("address")));
+    return share_joined_token_id((char[]){(char)('0' + number), '\0'},
+                                 share_id_of(share_token_id("address")));
 }
 
 static void fifty_players_leave_as_much_as_their_address_would(void **state)
 {
     (void)state;
     Holders holders = {0};
-    assert_int_equal(take_all(&holders, joined_id('0')), 64);
-    assert_int_equal(take_all(&holders, joined_id('1')), 32);
-    for (char letter = '2'; letter < '0' + 50; letter++) take_all(&holders, joined_id(letter));
+    assert_int_equal(take_all(&holders, joined_id(0)), 64);
+    assert_int_equal(take_all(&holders, joined_id(1)), 32);
+    for (int number = 2; number < 50; number++) take_all(&holders, joined_id(number));
     assert_int_equal(take_all(&holders, share_token_id("address")), 0);
     assert_int_equal(take_all(&holders, share_token_id("friend")), 64);
 }
@@ -47,8 +48,8 @@ static void the_address_leaves_its_players_a_quarter(void **state)
     (void)state;
     Holders holders = {0};
     assert_int_equal(take_all(&holders, share_token_id("address")), 128);
-    assert_int_equal(take_all(&holders, joined_id('0')), 16);
-    assert_int_equal(take_all(&holders, joined_id('1')), 8);
+    assert_int_equal(take_all(&holders, joined_id(0)), 16);
+    assert_int_equal(take_all(&holders, joined_id(1)), 8);
 }
 
 int main(void)

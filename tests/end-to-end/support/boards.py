@@ -22,7 +22,10 @@ def presses(level, *, slop_ms=0, late_ms=0, seed=0):
 
 
 def replay_text(level, inputs, *, recording="", fix="", autoplay=0, practice=0):
-    lines, before = ["tactus-replay 2", json.dumps(level, separators=(",", ":")), str(len(inputs))], -COUNT_IN_MS
+    lines, before = (
+        ["tactus-replay 2", json.dumps(level, separators=(",", ":")), str(len(inputs))],
+        -COUNT_IN_MS,
+    )
     for time_ms, action in sorted(inputs, key=lambda pair: pair[0]):
         lines.append(f"{time_ms - before}{action}")
         before = time_ms
