@@ -32,6 +32,7 @@ static void take_reply(void *context, HttpReply *reply)
     Job *job = context;
     job->call = NULL;
     if (!reply->ok) {
+        job->view->may_have_one = reply->error.code != ERROR_NOT_FOUND;
         finish(job, NULL, &reply->error);
         return;
     }
@@ -72,7 +73,7 @@ static void stop(Job *job)
     work_cancel(&job->work);
     http_cancel(&job->call);
     free(job->view->picture.rgba);
-    job->view->picture = (Picture){0};
+    *job->view = (ThumbnailView){.serial = job->view->serial};
 }
 
 /* A song that the server has just listed may have a new cover there. */

@@ -28,8 +28,9 @@ enum { THUMBNAIL_JOBS = 4 };
 
 /* Written by client/collection/thumbnails.c. A job keeps its picture until it is asked for another. */
 typedef struct {
-    int serial;      /* rises as each request ends */
-    Picture picture; /* rgba is NULL for a song with no cover */
+    int serial;        /* rises as each request ends */
+    Picture picture;   /* rgba is NULL for a song with no cover */
+    bool may_have_one; /* the server did not say */
 } ThumbnailView;
 
 enum { QUEUE_MAX = 1000 };

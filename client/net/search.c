@@ -8,6 +8,7 @@
 #include "common/base/text.h"
 
 #define PAGE_SIZE "50"
+#define OWN_HITS "20"
 #define REMOTE_WAIT_S "0.25" /* each source's hits then show within this of their arrival */
 #define FIRST_POLL_US (20 * US_PER_MS)
 #define SLOWEST_POLL_US (500 * US_PER_MS)
@@ -27,6 +28,8 @@ struct SongSearch {
     bool replacing;      /* the view still has the hits of the last query, so that typing does not flicker */
     char cursor[256], next_cursor[256];
     HttpCall *call;
+    HttpCall *own_call; /* to the private server, while the game uses another */
+    SongRefList own_hits;
     bool is_held;                 /* the call was made while a server was starting, and goes to that one */
     int64_t began_us, poll_at_us; /* the second is 0 when no poll is due */
 };
@@ -52,17 +55,53 @@ static void adopt_query(SongSearch *search)
     text_copy(search->view->query, sizeof search->view->query, search->query);
 }
 
+static void add_own_hits(SongSearch *search)
+{
+    LIST_EACH(song, &search->own_hits) add_hit(search, song);
+}
+
 static void add_kept_songs(SongSearch *search)
 {
     adopt_query(search);
+    add_own_hits(search);
     SongRefList kept = player_store_search(search->store, search->query);
     LIST_EACH(song, &kept) add_hit(search, song);
     LIST_RELEASE(&kept);
 }
 
+static void take_own_reply(void *context, HttpReply *reply)
+{
+    SongSearch *search = context;
+    search->own_call = NULL;
+    json_t *json = api_reply_json(reply);
+    const json_t *tracks = json_object_get(json, "tracks");
+    SongRef song;
+    for (size_t i = 0; i < json_array_size(tracks); i++)
+        if (track_read(json_array_get(tracks, i), search->store, true, &song))
+            LIST_PUSH(&search->own_hits, song);
+    json_decref(json);
+    if (search->replacing) return;
+    add_own_hits(search);
+    HUB_POST(search->hub, NEWS_SEARCH);
+}
+
+static void ask_own_server(SongSearch *search)
+{
+    ServerLink *links[SERVERS_MAX];
+    http_cancel(&search->own_call);
+    search->own_hits.count = 0;
+    if (server_link_list(search->link, links) < 2 || search->patient || !search->query[0]) return;
+    char *path = text_duplicate("/v1/search?limit=" OWN_HITS "&source=library&wait=" REMOTE_WAIT_S);
+    api_add_query(&path, "q", search->query);
+    search->own_call = http_send(server_link_http(links[0]),
+                                 &(HttpRequest){.path = path, .on_done = take_own_reply, .context = search});
+    free(path);
+}
+
 static void add_tracks(SongSearch *search, const json_t *tracks)
 {
     adopt_query(search);
+    add_own_hits(search);
     for (size_t i = 0; i < json_array_size(tracks); i++) {
         SongRef song;
         if (track_read(json_array_get(tracks, i), search->store, server_link_is_own(search->link), &song))
@@ -170,6 +209,7 @@ static void begin(SongSearch *search, const Event *request)
     view->failed = view->has_more = false;
     view->pending_count = view->trouble_count = 0;
     server_link_prepare(search->link, request->on);
+    ask_own_server(search);
     ask_server(search);
 }
 
@@ -232,6 +272,8 @@ void song_search_free(SongSearch *search)
     if (!search) return;
     hub_unsubscribe(search->hub, search);
     stop(search);
+    http_cancel(&search->own_call);
+    LIST_RELEASE(&search->own_hits);
     LIST_RELEASE(&search->view->hits);
     free(search);
 }

@@ -6,6 +6,7 @@
 enum { COVERS_HELD = 96, SMALLEST_PX = 64, LARGEST_PX = 512 };
 
 static const double FADE_S = 0.16;
+static const double RETRY_S = 10;
 
 typedef struct {
     uint64_t song; /* 0 while the place is free */
@@ -14,6 +15,7 @@ typedef struct {
     Image image;
     bool has_none;
     double drawn_s, came_s;
+    double retry_s; /* 0 unless the server could not be asked */
 } Cover;
 
 typedef struct {
@@ -61,6 +63,7 @@ void cover_cache_update(Screens *screens)
         if (!job->cover->image.texture && !job->cover->has_none) job->cover->came_s = screens->ui->clock_s;
         image_set(&job->cover->image, &result->picture);
         job->cover->has_none = !result->picture.rgba;
+        job->cover->retry_s = result->may_have_one ? screens->ui->clock_s + RETRY_S : 0;
         job->cover->state = COVER_KNOWN;
         *job = (Job){.serial = result->serial};
     }
@@ -102,6 +105,8 @@ void cover_cache_draw(Screens *screens, Box square, const SongRef *song, const c
     while (side_px < LARGEST_PX && (float)side_px * 1.1F < square.w * canvas_scale(ui->canvas)) side_px *= 2;
     Cover *cover = find(screens->covers, fingerprint(key, strlen(key), song->is_own), side_px);
     cover->drawn_s = ui->clock_s;
+    if (cover->state == COVER_KNOWN && cover->retry_s > 0 && ui->clock_s > cover->retry_s)
+        cover->state = COVER_WANTED;
     ask(screens, cover, song, path);
     bool is_in = cover->image.texture || cover->has_none;
     float come = is_in ? ease_out((float)((ui->clock_s - cover->came_s) / FADE_S)) : 0;

@@ -165,6 +165,10 @@ def test_own_songs_stay_in_view_on_a_friends_server(start_game, start_daemon, ho
     game.click("Sort")
     wait_songs(game, by_tempo)
 
+    game.type(own.titles[5])
+    wait_songs(game, [own.titles[5]])
+    game.key("Escape")
+
     game.click("Albums")
     game.click(own.name)
     wait_songs(game, own.titles[:20])
