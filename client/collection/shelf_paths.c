@@ -3,6 +3,8 @@
 #include <stdio.h>
 
 #include "client/net/api.h"
+#include "client/store/memberships.h"
+#include "client/store/server_songs.h"
 #include "common/base/text.h"
 
 static const struct {
@@ -10,7 +12,7 @@ static const struct {
     const char *group_filter, *song_filter;
     ShelfKind opens;
     bool has_songs;
-    bool is_on_one_server; /* as its key is an id */
+    bool is_on_one_server; /* the one that listed it. No name from the player's own music goes to another. */
 } KINDS[SHELF_KIND_COUNT] = {
     [SHELF_SONGS] = {.has_songs = true},
     [SHELF_ALBUMS] = {"albums", .opens = SHELF_ALBUM},
@@ -19,22 +21,30 @@ static const struct {
     [SHELF_FOLDERS] = {"folders", .opens = SHELF_FOLDER},
     [SHELF_PLAYLISTS] = {"playlists", .opens = SHELF_PLAYLIST},
     [SHELF_ALBUM] = {.song_filter = "album_id", .has_songs = true, .is_on_one_server = true},
-    [SHELF_ARTIST] = {"albums", "artist", "artist", SHELF_ALBUM, .has_songs = true},
-    [SHELF_GENRE] = {.song_filter = "genre", .has_songs = true},
+    [SHELF_ARTIST] = {"albums", "artist", "artist", SHELF_ALBUM, true, true},
+    [SHELF_GENRE] = {.song_filter = "genre", .has_songs = true, .is_on_one_server = true},
     [SHELF_FOLDER] = {"folders", "parent", "folder", SHELF_FOLDER, true, true},
     [SHELF_PLAYLIST] = {.song_filter = "playlist", .has_songs = true, .is_on_one_server = true},
     [SHELF_ALIKE] = {.song_filter = "like", .has_songs = true},
 };
 
-/* Only the game knows what was played when, so it names those recordings. Another's server is told only
- * of songs that came from a server, and never of the player's own. */
-static void name_played(const CollectionParts *parts, bool is_own_server,
+/* Another's server is asked only about songs that it is known to have. */
+static bool may_name(const CollectionParts *parts, const ServerLink *link, const SongRef *song)
+{
+    if (!song->identified || server_link_is_own(link)) return song->identified;
+    char *id = server_songs_find(parts->store, membership_server(server_link_address(link)), song->recording);
+    bool is_there = id != NULL;
+    free(id);
+    return is_there;
+}
+
+/* Only the game knows what was played when, so it names those recordings. */
+static void name_played(const CollectionParts *parts, const ServerLink *link,
                         char played[static SHELF_PLAYED_SIZE])
 {
     size_t length = 0;
     LIST_EACH(song, &hub_view(parts->hub)->lists.history)
-        if (song->identified && (is_own_server || (song->id[0] && !song->is_own)) &&
-            length + SHELF_PLAYED_DIGITS + 1 < SHELF_PLAYED_SIZE)
+        if (length + SHELF_PLAYED_DIGITS + 1 < SHELF_PLAYED_SIZE && may_name(parts, link, song))
             length += (size_t)snprintf(played + length, SHELF_PLAYED_SIZE - length, "%s%.*s",
                                        length ? "," : "", SHELF_PLAYED_DIGITS, song->recording);
 }
@@ -90,7 +100,7 @@ int shelf_paths(const CollectionParts *parts, const ShelfWish *wish, ShelfList o
         if (query->order != ORDER_LAST_PLAYED || wish->shuffle_seed) continue;
         ShelfList *played = &out[count];
         *played = *songs;
-        name_played(parts, server_link_is_own(links[i]), songs->skipped);
+        name_played(parts, links[i], songs->skipped);
         if (!songs->skipped[0]) continue;
         played->path = text_duplicate(songs->path);
         played->is_of_skipped = true;

@@ -36,7 +36,7 @@ typedef enum {
 typedef struct {
     ShelfKind kind;
     char key[SONG_TEXT_SIZE];    /* the server's id or name for it */
-    bool is_own;                 /* that id is the private server's */
+    bool is_own;                 /* it was the private server that listed it */
     char except[SONG_HASH_SIZE]; /* a recording to leave out */
     ShelfOrder order;            /* of its songs */
 } ShelfQuery;

@@ -114,7 +114,7 @@ static void draw_summary(Ui *ui, Box panel, const RunView *run, float growth)
     draw_record(ui, (Point){left, panel.y + 138}, run);
     decor_figure(ui, (Point){left, panel.y + 188}, "ACCURACY", format_percent(status->accuracy).text,
                  THEME_TEXT);
-    decor_figure(ui, (Point){left + (ui->upright ? 150.0F : 170), panel.y + 188}, "BEST COMBO",
+    decor_figure(ui, (Point){left + (ui->upright ? 150.0F : 125), panel.y + 188}, "BEST COMBO",
                  format_score(status->max_combo).text, THEME_TEXT);
     Box beside = {box_right(panel) - 360, panel.y + 30, 328, panel.h - 48};
     Box below = {panel.x + 32, panel.y + SUMMARY_HEIGHT - 12, panel.w - 64, GRADES_HEIGHT};
@@ -177,7 +177,7 @@ static void draw_total(Screens *screens, Point at)
 static Box place_box(const Ui *ui, Box summary)
 {
     if (ui->upright) return (Box){summary.x + 26, box_bottom(summary) - PLACE_HEIGHT, summary.w - 52, 40};
-    return (Box){box_right(summary) - 610, summary.y + SUMMARY_HEIGHT - 136, 230, 120};
+    return (Box){box_right(summary) - 572, summary.y + SUMMARY_HEIGHT - 136, 194, 120};
 }
 
 static void name_next_song(const Screens *screens, const Footer *footer)
