@@ -147,7 +147,9 @@ def tour_song(game, hands):
 
 @pytest.mark.parametrize("device", [Keyboard, Mouse, Gamepad])
 def test_every_screen(start_game, short_server, home, device):
-    game = start_game("--server", short_server.address_file, first_run=True)
+    game = start_game(
+        "--server", short_server.address_file, first_run=True, settings={"friends.ask_to_join": False}
+    )
     game.wait_focus("Night Drive")
     hands = device(game)
     binding = tour_settings(game, hands)

@@ -146,11 +146,14 @@ class Game:
         self._answered(2, lambda: self.desktop.press("ctrl+v"))  # the key, then the text
 
     def go_to(self, name):
-        """Moves the focus to a widget with Tab."""
-        self.widget(name)
-        order = [widget for widget in self._settled() if widget.state != "pointer"]
-        steps = [widget.name for widget in order].index(name) - order.index(self.focus())
-        if steps:
+        """Moves the focus to a widget with Tab, and again if more widgets came meanwhile."""
+        for _ in range(4):
+            self.widget(name)
+            order = [widget for widget in self._settled() if widget.state != "pointer"]
+            states = [widget.state for widget in order]
+            steps = [widget.name for widget in order].index(name) - states.index("focused")
+            if not steps:
+                break
             self.key(*["Tab" if steps > 0 else "shift+Tab"] * abs(steps))
         self.wait_focus(name)
 
