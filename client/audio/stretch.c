@@ -1,11 +1,20 @@
 #include "client/audio/stretch.h"
 
-#include <SoundTouchDLL.h>
 #include <math.h>
 
 #include "common/base/memory.h"
 
-/* From SoundTouch.h, which C cannot include. */
+/* SoundTouch's C interface. Its headers are for C++ alone, SoundTouchDLL.h too since version 2.4. */
+void *soundtouch_createInstance(void);
+void soundtouch_destroyInstance(void *touch);
+int soundtouch_setChannels(void *touch, unsigned channels);
+int soundtouch_setSampleRate(void *touch, unsigned rate_hz);
+int soundtouch_setSetting(void *touch, int setting, int value);
+void soundtouch_setTempo(void *touch, float speed);
+int soundtouch_putSamples(void *touch, const float *samples, unsigned frames);
+unsigned soundtouch_numSamples(void *touch);
+unsigned soundtouch_receiveSamples(void *touch, float *samples, unsigned frames);
+
 enum {
     SETTING_USE_AA_FILTER = 0,
     SETTING_SEQUENCE_MS = 3,
@@ -21,7 +30,7 @@ enum { PIECE_MS = 40, SEARCH_MS = 15, OVERLAP_MS = 8 };
 #define LEAD_S 0.025
 
 struct Stretch {
-    HANDLE touch;
+    void *touch;
     int64_t lead_frames;
 };
 
@@ -29,7 +38,7 @@ Stretch *stretch_new(int rate_hz, int speed_percent)
 {
     Stretch *stretch = NEW(Stretch);
     double speed = speed_percent / 100.0;
-    HANDLE touch = stretch->touch = memory_require(soundtouch_createInstance());
+    void *touch = stretch->touch = memory_require(soundtouch_createInstance());
     soundtouch_setChannels(touch, 2);
     soundtouch_setSampleRate(touch, (unsigned)rate_hz);
     soundtouch_setSetting(touch, SETTING_USE_AA_FILTER, false);
