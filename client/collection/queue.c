@@ -27,7 +27,7 @@ struct Queue {
 
 static QueuedSong *playing(const Queue *queue)
 {
-    return queue->view->is_playing ? &queue->view->songs.items[queue->view->next - 1] : NULL;
+    return &queue->view->songs.items[queue->view->next - 1];
 }
 
 static void add_up(QueueView *view)
@@ -203,8 +203,9 @@ static void shuffle(Queue *queue)
     describe_again(queue);
     if (view->next == view->songs.count && !view->is_playing) view->next = 0;
     unsigned seed = (unsigned)clock_wall_us();
-    for (size_t place = view->next; place + 1 < view->songs.count; place++) {
-        QueuedSong *other = &view->songs.items[place + (size_t)rand_r(&seed) % (view->songs.count - place)];
+    for (size_t left = view->songs.count - view->next; left > 1; left--) {
+        size_t place = view->songs.count - left;
+        QueuedSong *other = &view->songs.items[place + (size_t)rand_r(&seed) % left];
         QueuedSong moved = view->songs.items[place];
         view->songs.items[place] = *other;
         *other = moved;
@@ -226,7 +227,7 @@ static void play(Queue *queue, size_t place, bool starts_run)
 /* A song that is left without a run to its end is still the next one. */
 static void leave(Queue *queue)
 {
-    if (playing(queue) && playing(queue)->state == QUEUED_WAITING) queue->view->next--;
+    if (playing(queue)->state == QUEUED_WAITING) queue->view->next--;
     queue->view->is_playing = false;
 }
 
@@ -291,7 +292,7 @@ static void follow_song(Queue *queue, QueuedSong *queued, const Event *event)
 static void handle(void *context, const Event *event)
 {
     Queue *queue = context;
-    if (playing(queue)) follow_song(queue, playing(queue), event);
+    if (queue->view->is_playing) follow_song(queue, playing(queue), event);
     switch (event->type) {
     case REQUEST_OPEN_PATHS: open_paths(queue, event->text); break;
     case REQUEST_QUEUE_SONG: add(queue, &event->song); break;

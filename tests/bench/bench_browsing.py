@@ -8,9 +8,9 @@ import re
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import median
 from typing import Any
 
 from bench_catalogue import wait_for
@@ -53,47 +53,47 @@ def repeat(game: Any, verb: str, what: str, times: int, each_s: float) -> Callab
     return lambda: subprocess.run(command, env={**os.environ, **game.desktop.env}, check=True)
 
 
-def report(name: str, frames: list[Frame], game: Any) -> None:
-    dropped = sum(
-        max(round((b.clock_us - a.clock_us) / FRAME_US) - 1, 0) for a, b in itertools.pairwise(frames)
-    )
-    cpu_ms = quantiles([frame.engine_cpu_us + frame.draw_cpu_us for frame in frames], n=100)[98] / 1000
-    print(f"  {name:44}{len(frames):8}{dropped:9}{cpu_ms:9.1f} ms{memory_mb(game):7.0f} MB", flush=True)
-
-
-def measure_scrolling(rig: Rig, address: Path, tracks: int) -> None:
-    print(f"{tracks:,} tracks at 60 frames a second, with OpenGL's drawing left out (target: none dropped)")
-    print(f"{'frames':>54}{'dropped':>9}{'CPU, p99':>12}{'memory':>10}")
-    os.environ.update(NO_DRAWING)
+def scroll_about(rig: Rig, address: Path, tracks: int) -> Iterator[tuple[str, list[Frame], float]]:
+    """Gives each way of scrolling, with its frames and the game's memory after it."""
     with rig.game(["--server", str(address)], {"video.fps_limit": 60}) as game:
+
+        def step(name: str, action: Callable[[], Any]) -> tuple[str, list[Frame], float]:
+            return name, frames_during(rig, action), memory_mb(game)
+
         game.attach()
         game.click("Albums")
         game.wait(lambda: len(game.widgets or []) > 2 * ALBUMS_A_PAGE, "the grid")
         game.key("Down")
-        report("the grid at rest", frames_during(rig, lambda: time.sleep(2)), game)
-        report(
-            "the wheel, at 40 new covers a second",
-            frames_during(rig, repeat(game, "click", "5", 90, 1 / 15)),
-            game,
-        )
+        yield step("the grid at rest", lambda: time.sleep(1))
+        yield step("the wheel, at 40 new covers a second", repeat(game, "click", "5", 60, 1 / 15))
         pages = tracks // TRACKS_AN_ALBUM // ALBUMS_A_PAGE // 2
         for half in ("first", "second"):
-            action = repeat(game, "key", "Next", pages, 0.01)
-            report(f"Page Down through the {half} half of the albums", frames_during(rig, action), game)
+            yield step(f"Page Down through the {half} half", repeat(game, "key", "Next", pages, 0.004))
         game.click("Songs")
         game.wait(lambda: any(w.name.startswith("Star: ") for w in game.widgets or []), "the songs")
         game.key("Down", "End")
-        report(
-            "Page Up from the last of the songs",
-            frames_during(rig, repeat(game, "key", "Prior", 90, 1 / 30)),
-            game,
+        yield step("the songs: Page Up from the last", repeat(game, "key", "Prior", 60, 1 / 30))
+
+
+def measure_scrolling(rig: Rig, address: Path, tracks: int) -> None:
+    """Software cannot draw 60 frames a second, and the driver that draws nothing leaks with each frame."""
+    print(f"Scrolling through {tracks:,} tracks, drawn in software")
+    for name, frames, memory in scroll_about(rig, address, tracks):
+        print(f"  {name:40}{len(frames):5} frames, then {memory:.0f} MB", flush=True)
+    print("The same at 60 frames a second, with OpenGL's drawing left out (target: none dropped)")
+    os.environ.update(NO_DRAWING)
+    for name, frames, _ in scroll_about(rig, address, tracks):
+        gaps = [round((b.clock_us - a.clock_us) / FRAME_US) for a, b in itertools.pairwise(frames)]
+        dropped = sum(gap - 1 for gap in gaps if gap > 1)
+        cpu_ms = max(frame.engine_cpu_us + frame.draw_cpu_us for frame in frames) / 1000
+        print(
+            f"  {name:40}{len(frames):5} frames, {dropped} dropped, at most {cpu_ms:.1f} ms of CPU",
+            flush=True,
         )
-    for name in NO_DRAWING:
-        del os.environ[name]
 
 
-def next_song_ms(rig: Rig, arguments: list[str], first_button: str | None) -> list[float]:
-    """From each press of Next song to the first frame of play. Nothing is played, so each run soon fails."""
+def next_song_ms(rig: Rig, arguments: list[str], first_button: str | None) -> list[tuple[float, float]]:
+    """From each press of Next song to its run, and to a frame of it. Nothing is played, so each run soon fails."""
     waits = []
     with rig.game(arguments, {"rules.miss_damage": 1000, "game.difficulty": "expert"}) as game:
         game.attach()
@@ -104,7 +104,8 @@ def next_song_ms(rig: Rig, arguments: list[str], first_button: str | None) -> li
             time.sleep(READING_RESULTS_S)
             game.key("Return")
             asked_us = rig.last_step_us("next", count + 1)
-            waits.append((rig.first_frame_us(asked_us, PLAYING) - asked_us) / 1000)
+            frame_us, run_us = rig.first_frame_us(asked_us, PLAYING), rig.last_step_us("run")
+            waits.append(((run_us - asked_us) / 1000, (frame_us - asked_us) / 1000))
     return waits
 
 
@@ -117,12 +118,9 @@ def measure_queue(rig: Rig, songs: Path) -> None:
             ("from a server", address, "Shuffle"),
             ("own files", [*address, str(songs)], None),
         ]:
-            waits = next_song_ms(rig, arguments, button)
-            row(
-                f"  {name}, to the first frame of play",
-                f"{median(waits):.0f} ms",
-                f"{max(waits):.0f} ms; 100 ms",
-            )
+            to_run, to_frame = zip(*next_song_ms(rig, arguments, button), strict=True)
+            for goal, waits in [("the start of the run", to_run), ("its first frame", to_frame)]:
+                row(f"  {name}, to {goal}", f"{median(waits):.0f} ms", f"{max(waits):.0f} ms; 100 ms")
 
 
 def main() -> None:

@@ -98,6 +98,7 @@ def test_a_new_players_evening(devices, start_game, headless, records, home, tmp
     log = tmp_path / "frames"
     settings = {"game.frame_log": log, **THRIFTY, "rules.miss_damage": 500}
     game = start_game("--difficulty", "hard", settings=settings)
+    game.pad_line("plug")  # the runs are played on it, as its presses can be stamped
     hand = Hand(game, devices.split("+"))
 
     hand.choose("Add your music")
