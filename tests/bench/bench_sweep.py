@@ -14,8 +14,9 @@ sys.path.append(str(Path(__file__).parents[1] / "end-to-end"))
 from bench_analysis import AUDIO, ENCODINGS, SONG_S, encode, ffmpeg
 from support.daemon import Daemon, wait_until
 
-COLUMNS = ("analyze", "API upload", "API library", "API spotify", "API export", "game")
-ROUNDS = 3  # the best is shown; a mix takes long enough to be timed once
+COLUMNS = ("analyze", "CSV", "upload", "library", "Spotify", "features", "export", "Opus starts", "game")
+OPUS_START_BYTES = 60_000  # five seconds
+ROUNDS = 2  # the best is shown; a mix takes long enough to be timed once
 
 
 def elapsed_ms(work: Callable[[], object]) -> float:
@@ -24,29 +25,44 @@ def elapsed_ms(work: Callable[[], object]) -> float:
     return 1000 * (time.perf_counter() - started)
 
 
+def after_a_pause(work: Callable[[], object]) -> float:
+    time.sleep(1.2)  # as between a person's requests, in which the daemon readies its next child
+    return elapsed_ms(work)
+
+
 def run_ms(*command: str | Path) -> float:
     return elapsed_ms(lambda: subprocess.run(command, stdout=subprocess.DEVNULL, check=True))
 
 
-def api_ms(song: Path, data: Path) -> list[float]:
-    daemon = Daemon("build/tactusd", data, libraries=[song.parent]).start()
+def library_ms(song: Path, data: Path) -> list[float]:
+    daemon = Daemon("build/tactusd", data, {"library.analyze": False}, libraries=[song.parent]).start()
     try:
-        track = wait_until(lambda: daemon.search("")["tracks"], "the library")[0]["id"]
+        listed = wait_until(lambda: daemon.search("")["tracks"], "the library")[0]
+        hits = daemon.get_json("/spotify/v1/search", q=listed["title"], type="track")
+        track, spotify_id = listed["id"], hits["tracks"]["items"][0]["id"]
 
-        def fetch(format_name: str) -> None:
-            daemon.get(f"/v1/tracks/{track}/timeline?wait=600&format={format_name}", stream=True).raw.read()
+        def fetch(path: str, most_bytes: int | None = None) -> None:
+            with daemon.get(path, stream=True) as reply:
+                reply.raise_for_status()
+                reply.raw.read(most_bytes)
 
-        def after_a_pause(work: Callable[[], object]) -> float:
-            time.sleep(1.2)  # as between a person's requests, in which the daemon readies its next child
-            return elapsed_ms(work)
+        first_ms = after_a_pause(lambda: fetch(f"/v1/tracks/{track}/timeline?wait=600"))
+        later_ms = [
+            after_a_pause(lambda: fetch(f"/spotify/v1/audio-analysis/{spotify_id}")),
+            elapsed_ms(lambda: fetch(f"/spotify/v1/audio-features/{spotify_id}")),
+            elapsed_ms(lambda: fetch(f"/v1/tracks/{track}/timeline?format=midi")),
+            after_a_pause(lambda: fetch(f"/v1/tracks/{track}/opus", OPUS_START_BYTES)),
+        ]
+        return [first_ms, *later_ms]
+    finally:
+        daemon.stop()
 
+
+def upload_ms(song: Path, data: Path) -> float:
+    daemon = Daemon("build/tactusd", data).start()
+    try:
         with song.open("rb") as audio:
-            return [
-                after_a_pause(lambda: daemon.upload(audio)),
-                after_a_pause(lambda: fetch("json")),
-                after_a_pause(lambda: fetch("spotify")),
-                elapsed_ms(lambda: fetch("midi")),
-            ]
+            return after_a_pause(lambda: daemon.upload(audio))
     finally:
         daemon.stop()
 
@@ -60,8 +76,13 @@ def measure(source: Path, seconds: int) -> list[float]:
         coding = ("-compression_level", "0") if source.suffix == ".flac" else ("-c", "copy")
         looped = source.with_suffix(".wav") if source.suffix == ".flac" else source
         ffmpeg("-stream_loop", "-1", "-i", looped, "-t", str(seconds), *coding, song)
-        analyze_ms = run_ms("build/tactusd", "analyze", song)
-        return [analyze_ms, *api_ms(song, Path(name, "data")), run_ms("build/tactus", song, "--print-level")]
+        return [
+            run_ms("build/tactusd", "analyze", song),
+            run_ms("build/tactusd", "analyze", song.parent, "--format", "csv"),
+            upload_ms(song, Path(name, "uploads")),
+            *library_ms(song, Path(name, "data")),
+            run_ms("build/tactus", song, "--print-level"),
+        ]
 
 
 def main() -> None:
@@ -72,6 +93,7 @@ def main() -> None:
     arguments = parser.parse_args()
     song = max(path for path in arguments.songs.rglob("*") if path.suffix.lower() in AUDIO)
     print(f"Milliseconds to the answer for {song.stem}; the game's is a file to its level")
+    print("Spotify is its audio analysis. The features and the export are of a song that is analysed.")
     print(f"{'':14}", *(f"{name:>12}" for name in COLUMNS))
     with tempfile.TemporaryDirectory() as name:
         encode(song, Path(name))
