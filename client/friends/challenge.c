@@ -38,9 +38,10 @@ static void load(Friends *friends, const FullScore *score)
     Hub *hub = friends->opts.hub;
     friends->challenge.score = *score;
     friends->challenge.is_loading = true;
-    HUB_POST(hub, REQUEST_SET_SETTING, .text = level_mode_names[score->mode], .setting = {"game.mode"});
+    HUB_POST(hub, REQUEST_SET_SETTING, .text = level_mode_names[score->mode],
+             .setting = {.key = "game.mode"});
     HUB_POST(hub, REQUEST_SET_SETTING, .text = difficulty_names[score->difficulty],
-             .setting = {"game.difficulty"});
+             .setting = {.key = "game.difficulty"});
     HUB_POST(hub, REQUEST_LOAD_SONG, .song = score->song);
 }
 
