@@ -3,7 +3,6 @@
 #include "client/screens/cover_cache.h"
 #include "client/screens/shelf.h"
 #include "client/screens/song_row.h"
-#include "client/ui/fingerprint.h"
 
 enum { TILE_WIDTH = 134, UPRIGHT_COLUMNS = 3, TILE_GAP = 10, TILE_PADDING = 6, NAMES_HEIGHT = 46 };
 
@@ -70,8 +69,9 @@ static void begin_tiles(Ui *ui, Grid *grid, Box box, size_t count)
 
 void shelf_ask(Screens *screens, const Grid *grid, int depth, const ShelfQuery *query)
 {
-    size_t sight[] = {(size_t)depth, grid->seen_first / SHELF_PAGE_ITEMS, grid->seen_end / SHELF_PAGE_ITEMS};
-    uint64_t shown = fingerprint(sight, sizeof sight, 0);
+    uint64_t pages =
+        (uint64_t)(grid->seen_first / SHELF_PAGE_ITEMS) << 32 | grid->seen_end / SHELF_PAGE_ITEMS;
+    uint64_t shown = pages * SHELF_DEPTH_MAX + (uint64_t)depth;
     bool is_known =
         shown == screens->shown_shelf && shelf_for(screens, depth, query)->query.kind != SHELF_NONE;
     if (is_known || !screens->ui->enabled) return;
