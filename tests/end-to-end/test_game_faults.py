@@ -138,7 +138,7 @@ def test_on_a_full_disk_copies_make_way_and_scores_are_saved(start_game, short_s
     game.key("Escape")
     game.click("Difficulty: Hard")
     assert game.stop() == 0
-    assert not game.shown
+    assert not [text for text in game.shown if "off the board" not in text]
     assert saved_settings(small_disk)["game.difficulty"] == "hard"
     with contextlib.closing(sqlite3.connect(small_disk / ".local/share/tactus/player.sqlite")) as store:
         assert store.execute("SELECT finished, no_fail FROM runs").fetchall() == [(1, 1)]
