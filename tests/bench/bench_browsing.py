@@ -93,7 +93,7 @@ def measure_scrolling(rig: Rig, address: Path, tracks: int) -> None:
 
 
 def next_song_ms(rig: Rig, arguments: list[str], first_button: str | None) -> list[tuple[float, float]]:
-    """From each press of Next song to its run, and to a frame of it. Nothing is played, so each run soon fails."""
+    """From each press of Next song to its run, and to a frame of it. With no presses, each run soon fails."""
     waits = []
     with rig.game(arguments, {"rules.miss_damage": 1000, "game.difficulty": "expert"}) as game:
         game.attach()
