@@ -56,6 +56,7 @@ static void take_scroll(ThumbMenus *thumbs, Ui *ui)
 void thumb_menus_begin_input(Screens *screens, const UiInput *input)
 {
     ThumbMenus *thumbs = &screens->thumbs;
+    if (thumbs->travel > 0) screens->ui->page.h = thumbs->page_height;
     UiInput aimed = *input;
     if (input->by_touch && !is_in_a_run(screens)) {
         if (input->action == UI_POINTER_DOWN) {
@@ -115,5 +116,6 @@ void thumb_menus_end_frame(Screens *screens)
     float more_below = unit_clamp((thumbs->travel - thumbs->top) / UI_NOTCH);
     icon_draw(ui->canvas, ICON_DOWN, (Point){box_right(window) - HINT_SIZE, box_bottom(window) - HINT_RISE},
               HINT_SIZE, colour_fade(THEME_CYAN, more_below));
+    thumbs->page_height = ui->page.h;
     ui->page.h = MIN(ui->page.h, box_bottom(window) - SIDE_ROOM); /* so that a toast is in view */
 }

@@ -10,6 +10,7 @@ typedef struct {
     bool touched;       /* since it came to the top; until then the stage moves to show the focus */
     float top, goal;    /* of the part that is in view */
     float travel;       /* how far that can move; 0 while the whole stage is in view */
+    float page_height;  /* before it was cut short for the toast */
     Point nudge_px;     /* from the finger to the button that it meant */
 } ThumbMenus;
 
