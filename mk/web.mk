@@ -100,12 +100,12 @@ web-files: $(WEB)/tactus.js $(WEB_COPIES) $(WEB)/notices.txt
 $(WASM)/libgame.a: $(WEB_GAME)
 	@rm -f $@ && $(AR) qcs $@ $^
 
-# The platform's objects are named, since only JavaScript calls some of them.
-$(WEB)/tactus.js: $(call objects,client/main.c $(call sources,client/platform/browser)) $(WASM)/libgame.a \
-		$(WEB_LIBRARIES_BUILT) | $(WEB)
+# Not from the archive: only JavaScript calls some of the objects, and lld 19 takes a static variable in an archive
+# for the function of the same name.
+$(WEB)/tactus.js: $(call objects,client/main.c) $(WEB_GAME) $(WEB_LIBRARIES_BUILT) | $(WEB)
 	@echo "  link    $@"
 	@$(WEB_LINK) -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -Wl,--wrap=ff_mpadsp_apply_window_float \
-		-o $@ $(filter %.o %.a,$^)
+		-o $@ $(filter %.o,$^)
 
 $(WASM)/courses.js: $(call objects,tests/browser/courses.c) $(WASM)/libgame.a
 	@$(WEB_LINK) -O1 -o $@ $^
