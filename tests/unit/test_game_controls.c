@@ -52,7 +52,7 @@ static void assert_told(const char *wanted)
     strtok_r(NULL, "\n", &rest);
     strtok_r(NULL, "\n", &rest);
     size_t length = 0;
-    for (const char *line; (line = strtok_r(NULL, "\n", &rest));)
+    for (const char *line; (line = strtok_r(NULL, "\n", &rest)) && !strchr(line, '=');)
         length += (size_t)snprintf(told + length, sizeof told - length, "%s%s", length ? " " : "",
                                    strpbrk(line, "prs"));
     assert_string_equal(told, wanted);
