@@ -32,7 +32,7 @@ $(BUILD)/unit/%.run: $(BUILD)/unit/%
 	@TACTUS_SOURCES=library,upload $<
 
 run-e2e: all
-	$(PYTHON) -m pytest -q --programs=$(BUILD) $(if $(T),tests/end-to-end/$(T),-n 3 tests/end-to-end)
+	$(PYTHON) -m pytest -q --programs=$(BUILD) $(if $(T),tests/end-to-end/$(T),-n 4 tests/end-to-end)
 
 bench: ## benchmarks beside peers, or B=name alone; SONGS=DIR measures on other music
 	@deploy/setup daemon build play test bench
