@@ -83,8 +83,14 @@ def launch_ms(rig: Rig) -> float:
         return (rig.first_frame_us(0) - start_us) / 1000
 
 
+def from_second(song: Path, start_s: int) -> bytes:
+    """Another song to the daemon, which waits for the whole of one whose opening it knows."""
+    command = ["ffmpeg", "-v", "error", "-ss", str(start_s), "-i", str(song), "-c", "copy", "-f", "mp3", "-"]
+    return subprocess.check_output(command)
+
+
 def new_song_ms(rig: Rig, daemon: Any, archive: TimedArchive, audio: bytes, title: str) -> float:
-    archive.add(title, "Bench", audio + title.encode(), fault="slow")
+    archive.add(title, "Bench", audio, fault="slow")
     with rig.game(["--server", str(daemon.address_file), "--search", title], {}):
         return (rig.first_frame_us(0, PLAYING) - archive.last_byte_us) / 1000
 
@@ -154,14 +160,16 @@ def measure(rig: Rig, song: Path) -> None:
         daemon.start()
         try:
             waits = [
-                new_song_ms(rig, daemon, archive, song.read_bytes(), title)
-                for title in ("alpha", "bravo", "delta")
+                new_song_ms(rig, daemon, archive, from_second(song, start_s), title)
+                for start_s, title in enumerate(("alpha", "bravo", "delta"))
             ]
             row(
                 "a new song, from its last byte to the first frame of play",
                 f"{median(waits):.0f} ms",
                 "250 ms",
             )
+            edit_ms = new_song_ms(rig, daemon, archive, from_second(song, 0)[:-50_000], "edit")
+            row("the same for another edit of a song that is cached", f"{edit_ms:.0f} ms", "")
             kept, restart = cached_song_ms(rig, daemon, "alpha", 2048)
             row("a song that the game has kept, to play", f"{kept:.0f} ms", "150 ms")
             for path in (rig.folder / "tactus/songs").iterdir():
