@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 ROOT = Path(__file__).parents[2]
 sys.path += [str(ROOT / "tests/end-to-end"), str(ROOT / "tests/browser")]
@@ -32,7 +33,7 @@ WEB = ROOT / "build/web"
 TACTUSD = ROOT / "build/tactusd"
 AUDIO = {".mp3", ".ogg", ".opus", ".flac", ".m4a", ".wav"}
 SMALL = {**SEASONED, "video.quality": "low"}
-ROUNDS = 5
+ROUNDS = 3
 
 TIME_FIRST_FRAME = """
     new MutationObserver(() => {
@@ -48,17 +49,19 @@ TIME_LOAD = """
       log(line);
     };
 """
-# Its fastest beat tracker, on samples that are already decoded.
+# Its fastest beat tracker: the time from the file's bytes, which the browser decodes, and from the samples.
 TIME_ESSENTIA = """
     const done = arguments[0];
     (async () => {
       const { EssentiaWASM } = await import("./essentia-wasm.es.js");
       const essentia = new (await import("./essentia.js-core.es.js")).default(EssentiaWASM);
       const bytes = await (await fetch("song.mp3")).arrayBuffer();
+      const fromBytes = performance.now();
       const audio = await new OfflineAudioContext(1, 1, 44100).decodeAudioData(bytes);
       const signal = essentia.arrayToVector(audio.getChannelData(0));
       const start = performance.now();
-      return essentia.BeatTrackerDegara(signal).ticks.size() && performance.now() - start;
+      const beats = essentia.BeatTrackerDegara(signal).ticks.size();
+      return beats && [performance.now() - fromBytes, performance.now() - start];
     })().then(done, (error) => done(String(error)));
 """
 # Without a graphics card, only a small picture leaves the processor time to keep a steady pace.
@@ -134,10 +137,11 @@ def analysis(songs: list[Path], folder: Path) -> None:
             game.wait_screen("song")
             ours.append(game.run("return loadMs") / 1000)
             game.browser.get(peer.url)
-            theirs.append(game.browser.execute_async_script(TIME_ESSENTIA) / 1000)
+            theirs.append(game.browser.execute_async_script(TIME_ESSENTIA))
     report("four-minute MP3, from the drop to its level", f"{min(ours):.2f} s", "")
-    report("essentia.js, beats alone, decoding left out", f"{min(theirs):.2f} s", "")
-    report("ratio", f"{min(ours) / min(theirs):.2f}", "at most 0.5")
+    for given, times_ms in zip(("MP3", "decoded samples"), zip(*theirs, strict=True), strict=True):
+        report(f"essentia.js, beats alone, from the {given}", f"{min(times_ms) / 1000:.2f} s", "")
+        report("  ours, as a share of that", f"{1000 * min(ours) / min(times_ms):.2f}", "at most 0.5")
 
 
 def frames(songs: list[Path], _: Path, count: int = 300) -> None:
@@ -196,9 +200,9 @@ def memory(songs: list[Path], folder: Path) -> None:
 
 def sync(_: list[Path], folder: Path, seconds: int = 30) -> None:
     sound, (xvfb, display) = SoundServer(folder), start_xvfb()
-    os.environ.update({**sound.client_env, "DISPLAY": display})
     try:
         with (
+            mock.patch.dict(os.environ, {**sound.client_env, "DISPLAY": display}),
             start_chromium("window-size=500,260", "window-position=0,0", headless=False) as browser,
             static_host(WEB) as host,
         ):
