@@ -49,20 +49,19 @@ static Hits collect(const Listing *listing, const GroupQuery *query, uint32_t pa
                genre = name_filter(listing, GROUP_GENRE, query->genre);
     TextList words = {0};
     if (query->words) names_add_sought(&words, query->words);
-    WordSearch search = word_search_start(&listing->names, &words);
+    uint32_t *found = names_find_words(&listing->names, &words);
     uint32_t wanted = (uint32_t)((UINT64_C(1) << MIN(words.count, MOST_SOUGHT_WORDS)) - 1);
     Hits hits = {0};
     const Groups *groups = &listing->groups[query->kind];
     LIST_EACH(group, &groups->all) {
         if (group->parent != parent || (query->sources && !(query->sources & SOURCE_BIT(group->source))) ||
-            (wanted && wanted & ~(word_search_confirm(&search, group->name) |
-                                  word_search_confirm(&search, group->artist))) ||
+            (found && wanted & ~(found[group->name] | found[group->artist])) ||
             !passes(&artist, group, &names[group->artist]) || !passes(&genre, group, &names[group->genre]))
             continue;
         LIST_PUSH(&hits, hit_make(sort_value(listing, query, group), query->sort.is_reversed,
                                   (uint32_t)(group - groups->all.items)));
     }
-    word_search_release(&search);
+    free(found);
     text_list_release(&words);
     free(artist.has_song);
     free(genre.has_song);

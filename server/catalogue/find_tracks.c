@@ -9,6 +9,7 @@
 #include "server/catalogue/paging.h"
 
 enum { ANY_FIELD, TITLE_FIELD, ARTIST_FIELD, ALBUM_FIELD, FIELD_COUNT };
+enum { STEPS_FROM_NOTHING = 4 }; /* between having a key and having none */
 
 typedef struct {
     const Listing *listing;
@@ -18,11 +19,12 @@ typedef struct {
     uint8_t *votes;      /* for each song, in how many of the lists that it must be in it is */
     int lists;
     uint32_t only_folder;
-    WordSearch words;
+    uint32_t *words_found;              /* for each name; NULL when no words are sought */
     uint32_t words_wanted[FIELD_COUNT]; /* their bits */
     uint64_t title_key, album_key;
     char isrc[ISRC_SIZE];
     bool needs_analysis;
+    float key_steps[KEY_INDICES]; /* from the key of the query's `near` */
 } Search;
 
 static void require_among(Search *search, const Places *songs)
@@ -91,8 +93,23 @@ static void require_words(Search *search)
         for (size_t i = before; i < MIN(words.count, MOST_SOUGHT_WORDS); i++)
             search->words_wanted[field] |= UINT32_C(1) << i;
     }
-    search->words = word_search_start(&search->listing->names, &words);
+    search->words_found = names_find_words(&search->listing->names, &words);
     text_list_release(&words);
+}
+
+static void count_key_steps(Search *search, SongKey from)
+{
+    for (int index = 0; index < KEY_INDICES; index++) {
+        SongKey key = {.found = index < 2 * PITCH_CLASSES,
+                       .tonic = index % PITCH_CLASSES,
+                       .is_minor = index >= PITCH_CLASSES};
+        int steps = key.found == from.found ? 0 : STEPS_FROM_NOTHING;
+        if (key.found && from.found) {
+            int hours = abs(key_camelot_number(key) - key_camelot_number(from));
+            steps = MIN(hours, PITCH_CLASSES - hours) + (key.is_minor != from.is_minor);
+        }
+        search->key_steps[index] = (float)steps;
+    }
 }
 
 static bool prepare(Search *search, Error *err)
@@ -109,6 +126,7 @@ static bool prepare(Search *search, Error *err)
     require_names(search, GROUP_ARTIST, query->artist);
     require_names(search, GROUP_GENRE, query->genre);
     require_words(search);
+    if (query->near) count_key_steps(search, query->near->song.key);
     if (query->title) search->title_key = name_key(query->title);
     if (query->album) search->album_key = name_key(query->album);
     if (query->isrc) tags_tidy_isrc(query->isrc, search->isrc);
@@ -117,22 +135,14 @@ static bool prepare(Search *search, Error *err)
     return true;
 }
 
-static bool may_have_words(const Search *search, const Song *song)
+static bool has_words(const Search *search, const Song *song)
 {
-    const uint32_t *found = search->words.found, *wanted = search->words_wanted;
+    const uint32_t *found = search->words_found, *wanted = search->words_wanted;
     uint32_t title = found[song->title], artist = found[song->artist] | found[song->album_artist],
              album = found[song->album];
     return !((wanted[ANY_FIELD] & ~(title | artist | album | found[song->genre])) |
              (wanted[TITLE_FIELD] & ~title) | (wanted[ARTIST_FIELD] & ~artist) |
              (wanted[ALBUM_FIELD] & ~album));
-}
-
-static bool has_words(const Search *search, const Song *song)
-{
-    if (!may_have_words(search, song)) return false;
-    const uint32_t names[] = {song->title, song->artist, song->album_artist, song->album, song->genre};
-    for (size_t i = 0; i < COUNT_OF(names); i++) word_search_confirm(&search->words, names[i]);
-    return may_have_words(search, song);
 }
 
 /* As floats, so that a bound which was copied from a reply includes its song. */
@@ -158,7 +168,7 @@ static bool passes(const Search *search, uint32_t place)
     const Name *names = search->listing->names.all.items;
     return (!search->votes || search->votes[place] == search->lists) &&
            (!query->sources || query->sources & SOURCE_BIT(song->source)) &&
-           (!search->words.found || has_words(search, song)) &&
+           (!search->words_found || has_words(search, song)) &&
            (!search->needs_analysis || sounds_right(query, song)) &&
            (!query->only_unanalyzed || !song->is_analyzed) &&
            (!query->duration.is_set || is_within(&query->duration, song->summary.duration_s)) &&
@@ -170,20 +180,15 @@ static bool passes(const Search *search, uint32_t place)
 
 /* One step is a tempo 4% off, the next key on the Camelot wheel, or 0.05 of energy. Half or double the tempo
  * is two steps. */
-static float steps_between(const SongSummary *a, const SongSummary *b)
+static float steps_between(const Search *search, const SongSummary *a)
 {
-    enum { STEPS_FROM_NOTHING = 4 };
+    const SongSummary *b = &search->query->near->song;
     float tempo = a->tempo == b->tempo ? 0 : 3 * STEPS_FROM_NOTHING;
     if (a->tempo > 0 && b->tempo > 0) {
         float octaves = fabsf(log2f((float)(a->tempo / b->tempo))), step = 0.0566F;
         tempo = MIN(octaves / step, fabsf(octaves - 1) / step + 2);
     }
-    int key = a->key.found == b->key.found ? 0 : STEPS_FROM_NOTHING;
-    if (a->key.found && b->key.found) {
-        int hours = abs(key_camelot_number(a->key) - key_camelot_number(b->key));
-        key = MIN(hours, PITCH_CLASSES - hours) + (a->key.is_minor != b->key.is_minor);
-    }
-    return tempo + (float)key + fabsf(a->energy - b->energy) / 0.05F;
+    return tempo + search->key_steps[key_index_of(a->key)] + fabsf(a->energy - b->energy) / 0.05F;
 }
 
 static uint32_t in_thousandths(double value)
@@ -234,8 +239,7 @@ static uint32_t sort_value(const Search *search, uint32_t place, uint32_t positi
     const TrackQuery *query = search->query;
     const Song *song = &search->listing->songs.items[place];
     switch (query->sort.by) {
-    case SORT_USUAL:
-        return query->near ? in_thousandths(steps_between(&song->summary, &query->near->song)) : position;
+    case SORT_USUAL: return query->near ? in_thousandths(steps_between(search, &song->summary)) : position;
     case SORT_STARS: return song->is_analyzed ? song->stars_tenths[query->mode][query->difficulty] : NOWHERE;
     case SORT_RANDOM: return key_of_pair(query->sort.seed, song->id_key) & INT32_MAX;
     default: return search->listing->sort_values[query->sort.by][place];
@@ -281,6 +285,6 @@ bool listing_find_tracks(const Listing *listing, const TrackQuery *query, const 
     LIST_RELEASE(&hits);
     LIST_RELEASE(&search.named);
     free(search.votes);
-    word_search_release(&search.words);
+    free(search.words_found);
     return ok;
 }

@@ -10,14 +10,14 @@ void names_init(Names *names)
     *names = (Names){0};
     obstack_specify_allocation(&names->texts, TEXT_CHUNK_BYTES, 1, malloc, free);
     LIST_PUSH(&names->all, (Name){.text = "", .words = ""});
-    LIST_PUSH(&names->initials, 0);
     key_map_put(&names->by_text, key_of_text(0, ""), NO_NAME);
 }
 
 void names_release(Names *names)
 {
     LIST_RELEASE(&names->all);
-    LIST_RELEASE(&names->initials);
+    LIST_RELEASE(&names->openings);
+    LIST_RELEASE(&names->opened_names);
     key_map_release(&names->by_text);
     obstack_free(&names->texts, NULL);
 }
@@ -53,14 +53,11 @@ uint64_t name_key(const char *text)
     return key;
 }
 
-static uint64_t initials_of(const char *word)
+static uint64_t opening_of(const char *text)
 {
-    uint64_t bits = 0, start = 0;
-    for (int i = 0; i < 3 && word[i]; i++) {
-        start = start << 8 | (unsigned char)word[i];
-        bits |= UINT64_C(1) << (key_of_pair(0, start) & 63);
-    }
-    return bits;
+    uint64_t opening = 0;
+    memcpy(&opening, text, strnlen(text, sizeof opening));
+    return opening;
 }
 
 uint32_t names_add(Names *names, const char *text)
@@ -73,11 +70,12 @@ uint32_t names_add(Names *names, const char *text)
     Name name = {.text = names_keep(names, text), .key = key_of_words(&words)};
     if (strpbrk(text, "/.-$!*")) words_add(&words, text, WORDS_JOINED);
     if (strchr(text, '\'') || strstr(text, "’")) words_add(&words, text, WORDS_APART);
-    uint64_t initials = 0;
-    LIST_EACH(word, &words) initials |= initials_of(*word);
-    LIST_PUSH(&names->initials, initials);
     char *joined = words_join(&words, " "), *spaced = text_format(" %s", joined);
     name.words = names_keep(names, spaced);
+    for (const char *space = spaced; (space = strchr(space, ' '));) {
+        LIST_PUSH(&names->openings, opening_of(++space));
+        LIST_PUSH(&names->opened_names, (uint32_t)names->all.count);
+    }
     free(spaced);
     free(joined);
     text_list_release(&words);
@@ -104,31 +102,24 @@ void names_rank(Names *names)
     free((void *)sorted);
 }
 
-WordSearch word_search_start(const Names *names, const TextList *words)
+static void mark_names_with(const Names *names, const char *word, uint32_t bit, uint32_t *found)
 {
-    size_t count = names->all.count;
-    WordSearch search = {names, .found = words->count ? NEW_ARRAY(uint32_t, count) : NULL};
-    for (size_t i = 0; i < MIN(words->count, MOST_SOUGHT_WORDS); i++) {
-        LIST_PUSH(&search.words, text_format(" %s", words->items[i]));
-        uint64_t initials = initials_of(words->items[i]);
-        for (size_t name = 0; name < count; name++)
-            search.found[name] |= (uint32_t)((names->initials.items[name] & initials) == initials) << i;
+    uint64_t opening = opening_of(word), mask = 0;
+    memset(&mask, 0xFF, strnlen(word, sizeof mask));
+    bool is_longer = strlen(word) > sizeof opening;
+    char *spaced = text_format(" %s", word);
+    for (size_t i = 0; i < names->openings.count; i++) {
+        if ((names->openings.items[i] & mask) != opening) continue;
+        uint32_t name = names->opened_names.items[i];
+        if (!is_longer || strstr(names->all.items[name].words, spaced)) found[name] |= bit;
     }
-    return search;
+    free(spaced);
 }
 
-uint32_t word_search_confirm(const WordSearch *search, uint32_t name)
+uint32_t *names_find_words(const Names *names, const TextList *words)
 {
-    const uint32_t is_confirmed = UINT32_C(1) << MOST_SOUGHT_WORDS;
-    uint32_t *found = &search->found[name];
-    for (size_t i = 0; !(*found & is_confirmed) && i < search->words.count; i++)
-        if (*found >> i & 1 && !strstr(search->names->all.items[name].words, search->words.items[i]))
-            *found ^= UINT32_C(1) << i;
-    return *found |= is_confirmed;
-}
-
-void word_search_release(WordSearch *search)
-{
-    text_list_release(&search->words);
-    free(search->found);
+    uint32_t *found = words->count ? NEW_ARRAY(uint32_t, names->all.count) : NULL;
+    for (size_t i = 0; i < MIN(words->count, MOST_SOUGHT_WORDS); i++)
+        mark_names_with(names, words->items[i], UINT32_C(1) << i, found);
+    return found;
 }

@@ -18,7 +18,9 @@ typedef struct {
 
 typedef struct {
     LIST(Name) all;
-    LIST(uint64_t) initials; /* of each: bits for how its words begin, which rule most out unread */
+    /* For every word of every name: its first eight bytes, and that name. A search reads little else. */
+    LIST(uint64_t) openings;
+    LIST(uint32_t) opened_names;
     KeyMap by_text;
     struct obstack texts;
 } Names;
@@ -36,14 +38,6 @@ uint64_t name_key(const char *text);
 /* Appends the words by which a text is sought. */
 void names_add_sought(TextList *words, const char *text);
 
-/* Which names have which of those words, as the beginning of one of their own. */
-typedef struct {
-    const Names *names;
-    TextList words;  /* each after a space */
-    uint32_t *found; /* for each name, a bit for each word that it may have; NULL when there are no words */
-} WordSearch;
-
-WordSearch word_search_start(const Names *names, const TextList *words);
-/* Reads the name, once, and gives the bits of the words that it does have. */
-uint32_t word_search_confirm(const WordSearch *search, uint32_t name);
-void word_search_release(WordSearch *search);
+/* For each name, a bit for each of the words that begins one of its own. NULL when there are no words. The
+ * caller frees it. */
+uint32_t *names_find_words(const Names *names, const TextList *words);

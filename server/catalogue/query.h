@@ -51,11 +51,18 @@ typedef struct {
     double min, max;
 } Bounds;
 
+/* The major keys, the minor keys, and none. */
+enum { KEY_INDICES = 2 * PITCH_CLASSES + 1 };
+static inline int key_index_of(SongKey key)
+{
+    return key.found ? key.tonic + PITCH_CLASSES * key.is_minor : KEY_INDICES - 1;
+}
+
 /* A bit for each key. */
 typedef uint32_t KeySet;
 static inline KeySet key_set_of(SongKey key)
 {
-    return UINT32_C(1) << (key.found ? key.tonic + PITCH_CLASSES * key.is_minor : 2 * PITCH_CLASSES);
+    return UINT32_C(1) << key_index_of(key);
 }
 
 typedef struct {
