@@ -1,5 +1,5 @@
-"""/spotify/v1/, through the real spotipy and Spotify's own SDK. Each is set up by the lines in docs/spotify.md, which
-point it at our daemon before it makes a call."""
+"""/spotify/v1/, through the real spotipy and Spotify's own SDK. Each is set up by the lines in
+docs/spotify.md, which point it at our daemon before it makes a call."""
 
 import json
 import os

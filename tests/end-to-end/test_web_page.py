@@ -208,7 +208,8 @@ def test_on_a_phone_lossless_songs_play_and_an_error_is_in_view(page, start_daem
     page["#download"].click()
     page.wait_for("#problem", "cannot be reached")
     top, bottom, scrolled = page.browser.execute_script(
-        "const box = document.querySelector('#problem').getBoundingClientRect(); return [box.top, box.bottom, scrollY]"
+        "const box = document.querySelector('#problem').getBoundingClientRect();"
+        "return [box.top, box.bottom, scrollY]"
     )
     assert scrolled > 0 and 0 < top < bottom <= phone["height"]
     daemon.start()
