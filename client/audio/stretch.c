@@ -29,6 +29,8 @@ enum { PIECE_MS = 40, SEARCH_MS = 15, OVERLAP_MS = 8 };
  */
 #define LEAD_S 0.025
 
+enum { HIGHEST_RATE_HZ = 192000 }; /* that SoundTouch takes */
+
 struct Stretch {
     void *touch;
     int64_t lead_frames;
@@ -40,11 +42,14 @@ Stretch *stretch_new(int rate_hz, int speed_percent)
     double speed = speed_percent / 100.0;
     void *touch = stretch->touch = memory_require(soundtouch_createInstance());
     soundtouch_setChannels(touch, 2);
-    soundtouch_setSampleRate(touch, (unsigned)rate_hz);
+    /* It uses the rate only to turn these lengths into frames, so a lower rate with longer ones does the
+     * same. */
+    int divisor = (rate_hz + HIGHEST_RATE_HZ - 1) / HIGHEST_RATE_HZ;
+    soundtouch_setSampleRate(touch, (unsigned)(rate_hz / divisor));
     soundtouch_setSetting(touch, SETTING_USE_AA_FILTER, false);
-    soundtouch_setSetting(touch, SETTING_SEQUENCE_MS, PIECE_MS);
-    soundtouch_setSetting(touch, SETTING_SEEKWINDOW_MS, SEARCH_MS);
-    soundtouch_setSetting(touch, SETTING_OVERLAP_MS, OVERLAP_MS);
+    soundtouch_setSetting(touch, SETTING_SEQUENCE_MS, PIECE_MS * divisor);
+    soundtouch_setSetting(touch, SETTING_SEEKWINDOW_MS, SEARCH_MS * divisor);
+    soundtouch_setSetting(touch, SETTING_OVERLAP_MS, OVERLAP_MS * divisor);
     soundtouch_setTempo(touch, (float)speed);
     stretch->lead_frames = llround(LEAD_S * (1 - speed) * rate_hz);
     return stretch;

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "client/audio/mix.h"
+#include "client/audio/stretch.h"
 #include "client/audio/tunes.h"
 #include "client/play/practice.h"
 #include "common/base/clock.h"
@@ -197,12 +198,28 @@ static void test_at_any_speed_the_pitch_is_kept_and_drums_stay_on_their_beats(vo
     }
 }
 
+static void test_a_song_of_any_rate_can_be_slowed(void **state)
+{
+    (void)state;
+    const int rates_hz[] = {1000, 192000, 352800, 1536000};
+    for (const int *rate_hz = rates_hz; rate_hz < rates_hz + COUNT_OF(rates_hz); rate_hz++) {
+        int64_t frames = *rate_hz / 8;
+        float *stereo = NEW_ARRAY(float, 2 * (size_t)frames);
+        Stretch *stretch = stretch_new(*rate_hz, 75);
+        stretch_put(stretch, stereo, frames);
+        assert_true(stretch_take(stretch, stereo, frames / 4));
+        stretch_free(stretch);
+        free(stereo);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_seek_leaves_the_state_that_playing_would),
         cmocka_unit_test(test_a_lap_judges_its_passage_alone_and_cannot_be_failed),
         cmocka_unit_test(test_the_passage_round_a_miss_holds_it_in_any_song),
+        cmocka_unit_test(test_a_song_of_any_rate_can_be_slowed),
         scratch_test(test_at_any_speed_the_pitch_is_kept_and_drums_stay_on_their_beats),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
