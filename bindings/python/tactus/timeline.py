@@ -7,7 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
-TONICS = ("C", "C#", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B")
+TONICS = {  # each is spelt as the key with fewer sharps or flats
+    "major": ("C", "Db", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B"),
+    "minor": ("C", "C#", "D", "Eb", "E", "F", "F#", "G", "G#", "A", "Bb", "B"),
+}
 DRUMS = ("kick", "snare", "hat")
 
 # The structs of tactus.h.
@@ -25,7 +28,7 @@ class Key:
     confidence: float
 
     def __str__(self) -> str:
-        return f"{TONICS[self.tonic]} {self.mode}"
+        return f"{TONICS[self.mode][self.tonic]} {self.mode}"
 
 
 @dataclass(frozen=True, eq=False)

@@ -50,3 +50,9 @@ export function rememberView(changes, { asNewPage }) {
   const url = new URL(fields.length ? `#${new URLSearchParams(fields)}` : location.pathname, location.href);
   if (url.href !== location.href) history[asNewPage ? "pushState" : "replaceState"](null, "", url);
 }
+
+/** Spelt as the key with fewer sharps or flats. @param {{tonic: number, mode: string}} key */
+export function keyName({ tonic, mode }) {
+  const tonics = mode === "minor" ? "C C♯ D E♭ E F F♯ G G♯ A B♭ B" : "C D♭ D E♭ E F F♯ G A♭ A B♭ B";
+  return `${tonics.split(" ")[tonic]} ${mode}`;
+}

@@ -1,6 +1,6 @@
 // One song: its facts, plot, playback and exports.
 import { apiUrl, call, callJson, curlCommand, fetchTimeline } from "./api.js";
-import { byId, clockText, element, latestOnly, rememberView, reporting } from "./dom.js";
+import { byId, clockText, element, keyName, latestOnly, rememberView, reporting } from "./dom.js";
 import { LONGEST_SECONDS, Player } from "./player.js";
 import { Plot } from "./plot.js";
 
@@ -8,7 +8,6 @@ const player = new Player();
 const plot = new Plot(byId("plot"), reporting((time) => playFrom(time)));
 const nextAnalysisSignal = latestOnly();
 const nextAudioSignal = latestOnly();
-const NOTES = ["C", "C♯", "D", "E♭", "E", "F", "F♯", "G", "A♭", "A", "B♭", "B"];
 const WELCOME = [byId("title").textContent, byId("artist").textContent];
 let server; // its presets, and the pin of its certificate
 let track;
@@ -45,7 +44,7 @@ function showFacts() {
   const pulse = timeline.beats.length
     ? { Tempo: `${timeline.tempo.toFixed(1)} BPM`, "Beats a bar": timeline.meter, Confidence: `${Math.round(timeline.confidence * 100)}%` }
     : { Tempo: "no beat" };
-  const key = timeline.key ? `${NOTES[timeline.key.tonic]} ${timeline.key.mode}` : "none";
+  const key = timeline.key ? keyName(timeline.key) : "none";
   const facts = { ...pulse, Key: key, Loudness: `${timeline.loudness.toFixed(1)} LUFS`, Length: clockText(timeline.duration) };
   byId("facts").replaceChildren(...Object.entries(facts).map(([name, value]) =>
     element("div", {}, element("dt", {}, name), element("dd", {}, value))));

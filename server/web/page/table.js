@@ -1,6 +1,6 @@
 // The catalogue as a table. The server sorts and filters it, and the choices are kept in the page's address.
 import { callJson } from "./api.js";
-import { byId, clockText, currentView, element, latestOnly, rememberView, reporting } from "./dom.js";
+import { byId, clockText, currentView, element, keyName, latestOnly, rememberView, reporting } from "./dom.js";
 
 /**
  * @typedef {object} Track
@@ -33,10 +33,9 @@ const PAGE_TRACKS = 100;
 const REFRESH_MS = 2000;
 
 // Round the Camelot wheel, so that keys which mix well are neighbours in the list.
-const KEYS = {
-  A: "G♯ E♭ B♭ F C G D A E B F♯ C♯".split(" ").map((tonic) => `${tonic} minor`),
-  B: "B F♯ D♭ A♭ E♭ B♭ F C G D A E".split(" ").map((tonic) => `${tonic} major`),
-};
+const round = (/** @type {number} */ first, /** @type {string} */ mode) =>
+  Array.from({ length: 12 }, (_, hour) => keyName({ tonic: (first + 7 * hour) % 12, mode }));
+const KEYS = { A: round(8, "minor"), B: round(11, "major") };
 
 const nextSignal = latestOnly();
 const field = (/** @type {string} */ name) => /** @type {HTMLInputElement} */ (byId(`filter-${name}`));
