@@ -119,6 +119,14 @@ bool text_to_number(const char *text, double *out)
     return true;
 }
 
+bool text_to_count(const char *text, int64_t *out)
+{
+    enum { MOST_DIGITS = 18 };
+    size_t digits = strspn(text, "0123456789");
+    *out = strtoll(text, NULL, 10);
+    return digits > 0 && digits <= MOST_DIGITS && !text[digits];
+}
+
 int text_choice_index(const char *choices, const char *word)
 {
     char choice[64];

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #include "common/base/list.h"
 
@@ -29,6 +30,8 @@ void text_list_release(TextList *list);
 
 /* The whole text must be one finite number. */
 bool text_to_number(const char *text, double *out);
+/* The whole text must be digits, and no more than 18. */
+bool text_to_count(const char *text, int64_t *out);
 /* The place of `word` in "a|b|c", ignoring case, or -1. */
 int text_choice_index(const char *choices, const char *word);
 /* Copies the word at `index` of "a|b|c"; false past the last one. */

@@ -6,7 +6,13 @@
 #include "common/base/maths.h"
 #include "common/base/text.h"
 
-enum { LONGEST_TYPED_BYTES = 1024, NON_JOINER = 0x200C, JOINER = 0x200D, BRAILLE_BLANK = 0x2800 };
+enum {
+    LONGEST_TYPED_BYTES = 1024,
+    DEVANAGARI = 0x900,
+    NON_JOINER = 0x200C,
+    JOINER = 0x200D,
+    BRAILLE_BLANK = 0x2800
+};
 
 /* Each row is a letter and what passes for it: digits, signs, and letters of Greek, Cyrillic and others. */
 static const wchar_t *const look_alikes[] = {
@@ -40,15 +46,22 @@ static int32_t next_character(const char **text)
     return character;
 }
 
+/* From Devanagari on, a script's marks can be its vowels, and so tell names apart. */
+static bool is_accent(int32_t character, int32_t before)
+{
+    return *utf8proc_category_string(character) == 'M' && (character < DEVANAGARI || before < DEVANAGARI);
+}
+
 /* Blind to case, accents, spaces and punctuation. False if nothing else is in the name. */
 static bool find_likeness(PlayerName *name)
 {
-    char *bare = memory_require(
-        normalise(name->text, UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_STRIPMARK | UTF8PROC_IGNORE));
+    char *bare =
+        memory_require(normalise(name->text, UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_IGNORE));
     LIST(int32_t) letters = {0};
     for (const char *at = bare; *at;) {
         int32_t letter = plain_letter(next_character(&at));
         if (strchr("ZP", *utf8proc_category_string(letter)) || letter == BRAILLE_BLANK) continue;
+        if (is_accent(letter, letters.count ? LIST_LAST(&letters) : 0)) continue;
         if (letter == 'n' && letters.count && LIST_LAST(&letters) == 'r')
             LIST_LAST(&letters) = 'm';
         else

@@ -1,12 +1,14 @@
 /* Each member of a list is a column of whole numbers, in the units to which timelines are rounded. A number
- * takes seven bits a byte, and the whole is a gzip file, which brings a checksum and the length. One walk
+ * takes seven bits a byte, and the whole is a gzip file. One walk
  * through the timeline serves both directions. */
 #include "server/catalogue/pack.h"
 
-#include <libdeflate.h>
 #include <math.h>
+#include <stdint.h>
 
-enum { PACK_VERSION = 1, COMPRESSION_LEVEL = 4, GZIP_LENGTH_BYTES = 4, LARGEST_BYTES = 256 << 20 };
+#include "server/gzip/gzip.h"
+
+enum { PACK_VERSION = 1, COMPRESSION_LEVEL = 4, LARGEST_BYTES = 256 << 20 };
 
 #define TICKS 1e4       /* a second */
 #define THOUSANDTHS 1e3 /* of a share, a pitch or a decibel */
@@ -140,31 +142,15 @@ ByteList timeline_pack(const Timeline *timeline)
     Timeline copy = timeline_copy(timeline);
     pass_timeline(&packer, &copy);
     timeline_release(&copy);
-
-    struct libdeflate_compressor *compressor = memory_require(libdeflate_alloc_compressor(COMPRESSION_LEVEL));
-    ByteList packed = {0};
-    LIST_RESERVE(&packed, libdeflate_gzip_compress_bound(compressor, packer.bytes.count));
-    packed.count = libdeflate_gzip_compress(compressor, packer.bytes.items, packer.bytes.count, packed.items,
-                                            packed.capacity);
-    libdeflate_free_compressor(compressor);
+    ByteList packed = gzip_pack(packer.bytes.items, packer.bytes.count, COMPRESSION_LEVEL);
     LIST_RELEASE(&packer.bytes);
     return packed;
 }
 
 bool timeline_unpack(const void *bytes, size_t size, Timeline *out)
 {
-    if (size < GZIP_LENGTH_BYTES) return false;
-    size_t length = 0;
-    for (size_t i = 1; i <= GZIP_LENGTH_BYTES; i++) length = length << 8 | ((const uint8_t *)bytes)[size - i];
-    if (length > LARGEST_BYTES) return false;
-    Packer packer = {.is_reading = true};
-    LIST_RESERVE(&packer.bytes, length);
-    struct libdeflate_decompressor *decompressor = memory_require(libdeflate_alloc_decompressor());
-    if (libdeflate_gzip_decompress(decompressor, bytes, size, packer.bytes.items, length, NULL) ==
-        LIBDEFLATE_SUCCESS)
-        packer.bytes.count = length;
-    libdeflate_free_decompressor(decompressor);
-
+    Packer packer = {.is_reading = true, .bytes = gzip_unpack(bytes, size, LARGEST_BYTES)};
+    if (!packer.bytes.items) return false;
     *out = (Timeline){0};
     pass_timeline(&packer, out);
     LIST_RELEASE(&packer.bytes);

@@ -4,12 +4,12 @@
 
 #include "common/base/maths.h"
 
-enum { CURSOR_DIGITS = 32 };
+enum { MARK_DIGITS = 24, CURSOR_DIGITS = 2 * MARK_DIGITS };
 
 typedef struct {
-    uint32_t value, offset;
+    uint32_t value;
     uint64_t key;
-} Cursor;
+} Mark;
 
 static uint64_t read_hex(const char *text, int digits)
 {
@@ -18,12 +18,15 @@ static uint64_t read_hex(const char *text, int digits)
     return strtoull(part, NULL, 16);
 }
 
-static bool read_cursor(const char *text, Cursor *out, Error *err)
+static Mark read_mark(const char *text)
 {
-    if (strlen(text) != CURSOR_DIGITS || text[strspn(text, "0123456789abcdef")])
-        return error_set(err, ERROR_INVALID, "cursor must be the `next` of the page before");
-    *out = (Cursor){(uint32_t)read_hex(text, 8), (uint32_t)read_hex(text + 8, 8), read_hex(text + 16, 16)};
-    return true;
+    return (Mark){(uint32_t)read_hex(text, 8), read_hex(text + 8, 16)};
+}
+
+static void write_mark(char *text, Hit hit, const PagedThings *things)
+{
+    snprintf(text, MARK_DIGITS + 1, "%08" PRIx32 "%016" PRIx64, (uint32_t)(hit >> 32),
+             things->key_at(things->items, hit_place(hit)));
 }
 
 /* Moves the lowest `wanted` of them to the front, in any order. No two are equal. */
@@ -54,45 +57,54 @@ static int ascending(const void *a, const void *b)
     return (*(const Hit *)a > *(const Hit *)b) - (*(const Hit *)a < *(const Hit *)b);
 }
 
-/* How many hits come before the next page. If the cursor's thing has gone, it was one of those. */
-static size_t count_passed(const Hits *hits, const Cursor *cursor, const PagedThings *things)
+/* Where the marked thing is in today's order. False if it has gone. */
+static bool find_mark(const Hits *hits, Mark mark, const PagedThings *things, Hit *out)
 {
-    uint32_t place = key_map_get(things->places, cursor->key);
-    if (place == NOWHERE) return cursor->offset - (cursor->offset > 0);
-    Hit last = (Hit)cursor->value << 32 | place;
+    uint32_t place = key_map_get(things->places, mark.key);
+    if (place == NOWHERE) return false;
     size_t occurrences = 0;
-    Hit found = last;
     for (size_t i = 0; things->values_are_ranks && i < hits->count; i++) {
         if (hit_place(hits->items[i]) != place) continue;
-        found = hits->items[i];
+        *out = hits->items[i];
         occurrences++;
     }
-    if (occurrences == 1) last = found;
-    size_t passed = 0;
-    LIST_EACH(hit, hits) passed += *hit <= last;
-    return passed;
+    if (occurrences != 1) *out = (Hit)mark.value << 32 | place;
+    return true;
+}
+
+/* How many hits come before the next page. */
+static bool count_passed(const Hits *hits, const char *cursor, const PagedThings *things, size_t *out,
+                         Error *err)
+{
+    if (strlen(cursor) != CURSOR_DIGITS || cursor[strspn(cursor, "0123456789abcdef")])
+        return error_set(err, ERROR_INVALID, "cursor must be the `next` of the page before");
+    Hit first = 0;
+    if (find_mark(hits, read_mark(cursor), things, &first))
+        first++;
+    else if (!find_mark(hits, read_mark(cursor + MARK_DIGITS), things, &first))
+        return error_set(err, ERROR_INVALID,
+                         "the list has changed around the cursor; start again without it");
+    *out = 0;
+    LIST_EACH(hit, hits) *out += *hit < first;
+    return true;
 }
 
 bool paging_select(Hits *hits, const PageQuery *query, const PagedThings *things, PageInfo *out, Error *err)
 {
     size_t start = (size_t)query->offset;
-    if (query->cursor) {
-        Cursor cursor;
-        if (!read_cursor(query->cursor, &cursor, err)) return false;
-        start = count_passed(hits, &cursor, things);
-    }
+    if (query->cursor && !count_passed(hits, query->cursor, things, &start, err)) return false;
     out->total = hits->count;
     start = MIN(start, out->total);
     size_t end = MIN(start + (size_t)(query->limit ? query->limit : PAGE_USUAL_LIMIT), out->total);
     hits->count = end - start;
     if (!hits->count) return true;
-    bring_lowest_forward(hits->items, out->total, end);
-    bring_lowest_forward(hits->items, end, start);
-    memmove(hits->items, hits->items + start, hits->count * sizeof(Hit));
-    qsort(hits->items, hits->count, sizeof(Hit), ascending);
-    Hit last = LIST_LAST(hits);
-    if (end < out->total)
-        snprintf(out->next, sizeof out->next, "%08" PRIx32 "%08" PRIx32 "%016" PRIx64, (uint32_t)(last >> 32),
-                 (uint32_t)end, things->key_at(things->items, hit_place(last)));
+    size_t with_following = MIN(end + 1, out->total);
+    bring_lowest_forward(hits->items, out->total, with_following);
+    bring_lowest_forward(hits->items, with_following, start);
+    memmove(hits->items, hits->items + start, (with_following - start) * sizeof(Hit));
+    qsort(hits->items, with_following - start, sizeof(Hit), ascending);
+    if (end == out->total) return true;
+    write_mark(out->next, LIST_LAST(hits), things);
+    write_mark(out->next + MARK_DIGITS, hits->items[hits->count], things);
     return true;
 }

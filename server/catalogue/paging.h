@@ -32,6 +32,6 @@ typedef struct {
     bool values_are_ranks; /* and so change as other things come and go */
 } PagedThings;
 
-/* Leaves the page's hits, in order. A cursor names the last thing on the page before, so that things which
- * come or go meanwhile shift nothing. */
+/* Leaves the page's hits, in order. A cursor names the last thing on a page and the first on the next, so
+ * that things which come or go meanwhile shift nothing. */
 bool paging_select(Hits *hits, const PageQuery *query, const PagedThings *things, PageInfo *out, Error *err);

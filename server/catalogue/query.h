@@ -7,7 +7,7 @@
 #include "server/search/search.h"
 
 enum { PAGE_USUAL_LIMIT = 50, PAGE_LARGEST_LIMIT = 200, QUERY_MOST_IDS = 100 };
-enum { PAGE_CURSOR_SIZE = 40, GROUP_ID_SIZE = 17, CATALOGUE_VERSION_SIZE = 17 };
+enum { PAGE_CURSOR_SIZE = 49, GROUP_ID_SIZE = 17, CATALOGUE_VERSION_SIZE = 17 };
 
 typedef struct {
     const char *cursor; /* the `next` of the page before */

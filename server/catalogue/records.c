@@ -169,31 +169,38 @@ static bool put_track(Database *db, const Track *track, const char *stamp, const
                         sql_int(named->track_number), sql_text(findings->sha256));
 }
 
-bool records_put(Records *records, const Track *track, const char *stamp, const Findings *findings)
-{
-    Error err = {0};
-    Database *db = take(records, &records->writer, &err);
-    bool ok = db && database_begin(db, &err) &&
-              (!findings->timeline.count || put_recording(db, records->analyzer, findings, &err)) &&
-              put_track(db, track, stamp, findings, &err);
-    return finish(records, &records->writer, db && database_finish(db, ok, &err), &err);
-}
-
 static bool drop_recording(Database *db, const char *recording, Error *err)
 {
     return DATABASE_RUN(db, err, "DELETE FROM recordings WHERE recording = ?", sql_text(recording)) &&
            DATABASE_RUN(db, err, "DELETE FROM timelines WHERE recording = ?", sql_text(recording));
 }
 
-static bool drop_track(Database *db, const char *track_id, Error *err)
+/* The track's recording, unless another track has it too, or it is `kept`. */
+static bool drop_sole_recording(Database *db, const char *track_id, const char *kept, Error *err)
 {
     Rows rows = DATABASE_QUERY(db,
-                               "SELECT recording FROM tracks WHERE recording ="
+                               "SELECT recording FROM tracks WHERE recording != ? AND recording ="
                                " (SELECT recording FROM tracks WHERE id = ?) GROUP BY 1 HAVING count(*) = 1",
-                               sql_text(track_id));
+                               sql_text(kept), sql_text(track_id));
     char recording[HASH_HEX_SIZE];
     text_copy(recording, sizeof recording, rows_next(&rows) ? rows_text(&rows, 0) : "");
-    return rows_end(&rows, err) && drop_recording(db, recording, err) &&
+    return rows_end(&rows, err) && (!*recording || drop_recording(db, recording, err));
+}
+
+bool records_put(Records *records, const Track *track, const char *stamp, const Findings *findings)
+{
+    Error err = {0};
+    Database *db = take(records, &records->writer, &err);
+    bool ok = db && database_begin(db, &err) &&
+              drop_sole_recording(db, track->id, findings->summary.recording, &err) &&
+              (!findings->timeline.count || put_recording(db, records->analyzer, findings, &err)) &&
+              put_track(db, track, stamp, findings, &err);
+    return finish(records, &records->writer, db && database_finish(db, ok, &err), &err);
+}
+
+static bool drop_track(Database *db, const char *track_id, Error *err)
+{
+    return drop_sole_recording(db, track_id, "", err) &&
            DATABASE_RUN(db, err, "DELETE FROM tracks WHERE id = ?", sql_text(track_id));
 }
 

@@ -1,8 +1,10 @@
 #include "server/catalogue/thumbnails.h"
 
 #include <pthread.h>
+#include <stdio.h>
 
 #include "common/audio/album_folder.h"
+#include "common/base/clock.h"
 #include "common/base/database.h"
 #include "common/base/files.h"
 #include "common/base/maths.h"
@@ -10,7 +12,7 @@
 #include "server/library/file_table.h"
 #include "server/upstream/watched_program.h"
 
-enum { CHILDREN = 2, CHILD_TIMEOUT_S = 30, MOST_KEPT_BYTES = 256 << 20 };
+enum { CHILDREN = 2, CHILD_TIMEOUT_S = 30, MOST_KEPT_BYTES = 256 << 20, WEEK_S = 7 * 24 * 3600 };
 
 /* `end` is where the picture would end if all that were ever made were laid in a row. */
 static const char *const migrations[] = {
@@ -166,11 +168,16 @@ static void read_stamp(const char *song_path, char stamp[static SOURCE_STAMP_SIZ
 bool thumbnails_get(Thumbnails *thumbnails, const ThumbnailRequest *request, Cover *out, Error *err)
 {
     char stamp[SOURCE_STAMP_SIZE] = "";
-    if (request->song_path) read_stamp(request->song_path, stamp);
+    if (request->song_path)
+        read_stamp(request->song_path, stamp);
+    else /* a source does not say when a cover changes */
+        snprintf(stamp, sizeof stamp, "week %d", (int)(clock_wall_us() / US_PER_SECOND / WEEK_S));
     *out = (Cover){.media_type = "image/jpeg"};
     if (!find_kept(thumbnails, request, stamp, out)) {
-        if (!make(thumbnails, request, out, err)) return false;
-        keep(thumbnails, request, stamp, out);
+        if (make(thumbnails, request, out, err))
+            keep(thumbnails, request, stamp, out);
+        else if (request->song_path || !find_kept(thumbnails, request, "", out))
+            return false;
     }
     return out->size > 0 || error_set(err, ERROR_NOT_FOUND, "the song has no cover");
 }

@@ -61,12 +61,23 @@ static bool copy_database(const char *from_folder, const char *to_folder, const 
     return ok;
 }
 
+/* What the server can make again must not keep what it cannot from being backed up. */
+static bool copy_if_sound(const char *from, const char *to, const char *name, Error *err)
+{
+    if (!folder_has(from, name) || copy_database(from, to, name, err)) return true;
+    if (err->code != ERROR_DAMAGED) return false;
+    fprintf(stderr, "%s is damaged, and is left out. The server makes it again.\n", name);
+    char *partial = text_format("%s/%s", to, name);
+    database_remove(partial);
+    free(partial);
+    return true;
+}
+
 /* The library's index can be rebuilt, but only it knows where the earlier ids of moved songs lead. */
 static bool copy_databases(const char *from, const char *to, Error *err)
 {
-    return copy_database(from, to, STORE_FILE, err) &&
-           (!folder_has(from, CATALOGUE_FILE) || copy_database(from, to, CATALOGUE_FILE, err)) &&
-           (!folder_has(from, LIBRARY_FILE) || copy_database(from, to, LIBRARY_FILE, err));
+    return copy_database(from, to, STORE_FILE, err) && copy_if_sound(from, to, CATALOGUE_FILE, err) &&
+           copy_if_sound(from, to, LIBRARY_FILE, err);
 }
 
 /* The number of entries, or -1 if a backup would not hold one of them. A folder that has been served has

@@ -134,7 +134,8 @@ Daemon *daemon_start(const DaemonConfig *settings, const char *folder, const Arg
     folder_remove(folder, ADDRESS_FILE, NULL);
     if (open_socket(daemon, err) && load_certificate(daemon, err))
         daemon->callers = callers_new(folder, daemon->settings, err);
-    if (daemon->callers) daemon->api = api_open(settings, folder, libraries, daemon->callers, err);
+    if (daemon->callers)
+        daemon->api = api_open(settings, folder, daemon->public.url, libraries, daemon->callers, err);
     if (!daemon->api || !start_http(daemon, err) || !write_address(daemon, err)) {
         daemon_stop(daemon);
         return NULL;

@@ -9,6 +9,7 @@
 #include "common/base/process.h"
 #include "common/base/text.h"
 #include "common/pipeline/analyze.h"
+#include "server/catalogue/pack.h"
 #include "server/commands/commands.h"
 #include "server/jobs/protocol.h"
 #include "server/opus/encoder.h"
@@ -91,32 +92,76 @@ static bool ask(int64_t question, const char hash[static HASH_HEX_SIZE])
            receive(&answer, sizeof answer) && answer;
 }
 
-/* Decoding yields the recording's id at no cost, but too late to save the analysis. So the id is worked out
- * first only for a song whose first seconds the daemon has heard before. */
-static bool is_stored(const WorkOrder *order, const AudioInput *input, WorkReport *report)
+/* Decoding yields the recording's id at no cost, but too late to save the analysis. So the id of a song whose
+ * first seconds the daemon has heard before is worked out as soon as all of it is there. Until then the
+ * analysis goes ahead, as the song may prove to be another edit. */
+typedef struct {
+    const Feed *feed;
+    WorkReport *report;
+    bool is_due;
+    Cancel is_stored;
+} RecordingCheck;
+
+static void check_recording(RecordingCheck *check, int64_t whole_bytes)
 {
-    return recording_fingerprint(input, report->fingerprint, NULL) && !order->is_identified &&
-           ask(WORK_ASK_FINGERPRINT, report->fingerprint) &&
-           recording_identify(input, NULL, report->recording, NULL) &&
-           ask(WORK_ASK_RECORDING, report->recording);
+    static Feed second;
+    AudioInput input = {.read = feed_read, .seek = feed_seek, .context = &second, .size_bytes = whole_bytes};
+    second.position = 0;
+    check->is_due = false;
+    if (recording_identify(&input, NULL, check->report->recording, NULL) &&
+        ask(WORK_ASK_RECORDING, check->report->recording))
+        cancel_request(&check->is_stored);
 }
 
-/* Returns the timeline's bytes. NULL after a failure, or if the daemon has them. */
-static char *analyze(const WorkOrder *order, const AudioInput *input, WorkReport *report)
+/* Near the end, finishing the analysis is quicker than reading the song again. */
+static void check_once_whole(void *context, AnalysisProgress progress)
 {
+    (void)progress;
+    RecordingCheck *check = context;
+    int64_t whole_bytes = check->feed->piece.whole_bytes;
+    if (check->is_due && check->feed->position < whole_bytes * 3 / 4) check_recording(check, whole_bytes);
+}
+
+/* False after a failure, or if the daemon has the timeline. */
+static bool analyze_if_new(const WorkOrder *order, const AudioInput *input, bool want_detail,
+                           WorkReport *report, Timeline *out)
+{
+    RecordingCheck check = {.feed = input->context, .report = report};
+    check.is_due = recording_fingerprint(input, report->fingerprint, NULL) && !order->is_identified &&
+                   ask(WORK_ASK_FINGERPRINT, report->fingerprint);
+    if (check.is_due && input->size_bytes > 0) check_recording(&check, input->size_bytes);
+    AnalysisOpts opts = {.settings = &order->variant.analysis,
+                         .want_detail = want_detail,
+                         .recording = report->recording,
+                         .cancel = &check.is_stored,
+                         .on_progress = check_once_whole,
+                         .context = &check};
+    bool ok = !cancel_requested(&check.is_stored) && analysis_run(input, &opts, out, &report->error);
+    if (ok || cancel_requested(&check.is_stored)) report->error.code = ERROR_NONE;
+    if (!ok || !check.is_due || !ask(WORK_ASK_RECORDING, report->recording)) return ok;
+    timeline_release(out);
+    return false;
+}
+
+typedef struct {
+    char *bytes;
+    ByteList packed;
+} WrittenTimeline;
+
+/* Empty after a failure, or if the daemon has the timeline. */
+static WrittenTimeline analyze(const WorkOrder *order, const AudioInput *input, WorkReport *report)
+{
+    WrittenTimeline written = {0};
+    Timeline timeline;
     report->error.code = ERROR_NONE;
     const TimelineFormat *format = timeline_format_find(order->variant.format, &report->error);
-    if (!format || is_stored(order, input, report)) return NULL;
-    Timeline timeline;
-    AnalysisOpts opts = {.settings = &order->variant.analysis,
-                         .want_detail = format->needs_detail,
-                         .recording = report->recording};
-    if (!analysis_run(input, &opts, &timeline, &report->error)) return NULL;
-    report->error.code = ERROR_NONE;
+    if (!format || !analyze_if_new(order, input, format->needs_detail, report, &timeline)) return written;
+    written.bytes = timeline_write(&timeline, format, NULL, &report->timeline_size);
+    if (text_equal(format->name, "json")) written.packed = timeline_pack(&timeline);
+    report->packed_size = written.packed.count;
     report->duration_s = timeline.duration;
-    char *bytes = timeline_write(&timeline, format, NULL, &report->timeline_size);
     timeline_release(&timeline);
-    return bytes;
+    return written;
 }
 
 static bool send_output(void *context, const uint8_t *bytes, size_t size)
@@ -138,7 +183,7 @@ int command_worker(int argc, char **argv)
     apply_limits(&order);
     AudioInput input = {
         .read = feed_read, .seek = feed_seek, .context = &feed, .size_bytes = order.whole_bytes};
-    char *timeline = NULL;
+    WrittenTimeline timeline = {0};
     if (!order.is_encoding)
         timeline = analyze(&order, &input, &report);
     else if (opus_encode_song(&input, &(OpusOutput){.write = send_output}, &report.error))
@@ -147,9 +192,11 @@ int command_worker(int argc, char **argv)
     CoverArt cover = {0};
     if (report.error.code == ERROR_NONE && order.wants_tags) cover = read_tags(await_whole(&input), &report);
     bool sent = send_bytes(&(int64_t){WORK_FINISHED}, sizeof(int64_t)) &&
-                send_bytes(&report, sizeof report) && send_bytes(timeline, report.timeline_size) &&
+                send_bytes(&report, sizeof report) && send_bytes(timeline.bytes, report.timeline_size) &&
+                send_bytes(timeline.packed.items, report.packed_size) &&
                 send_bytes(cover.bytes, report.cover_size);
     free(cover.bytes);
-    free(timeline);
+    free(timeline.bytes);
+    LIST_RELEASE(&timeline.packed);
     return sent ? 0 : 1;
 }

@@ -1,8 +1,7 @@
 #include "server/http/content.h"
 
-#include <libdeflate.h>
-
 #include "common/base/text.h"
+#include "server/gzip/gzip.h"
 
 enum {
     SMALLEST_COMPRESSED_BYTES = 1024,
@@ -47,12 +46,9 @@ bool content_is_compressible(const Content *content)
 
 static void compress_content(Content *content)
 {
-    struct libdeflate_compressor *compressor = memory_require(libdeflate_alloc_compressor(GZIP_LEVEL));
-    size_t room = libdeflate_gzip_compress_bound(compressor, content->size);
-    void *packed = memory_resize(NULL, room, 1);
-    content->gzip_size = libdeflate_gzip_compress(compressor, content->bytes, content->size, packed, room);
-    content->gzip = memory_resize(packed, content->gzip_size, 1);
-    libdeflate_free_compressor(compressor);
+    ByteList packed = gzip_pack(content->bytes, content->size, GZIP_LEVEL);
+    content->gzip_size = packed.count;
+    content->gzip = packed.items;
 }
 
 const void *content_gzip(Content *content, size_t *size)

@@ -52,6 +52,32 @@ bool request_number(const Request *request, const char *name, double min, double
            error_set(err, ERROR_INVALID, "%s must be a number from %g to %g", name, min, max);
 }
 
+bool request_whole_number(const Request *request, const char *name, int64_t min, int64_t max, int64_t *out,
+                          Error *err)
+{
+    const char *text = request_parameter(request, name);
+    if (!text || (text_to_count(text, out) && *out >= min && *out <= max)) return true;
+    if (max == INT64_MAX)
+        return error_set(err, ERROR_INVALID, "%s must be a number from an earlier reply", name);
+    return error_set(err, ERROR_INVALID, "%s must be a whole number from %lld to %lld", name, (long long)min,
+                     (long long)max);
+}
+
+bool request_choice(const Request *request, const char *name, const char *const *words, int count, int *out,
+                    Error *err)
+{
+    const char *word = request_parameter(request, name);
+    for (int i = 0; word && i < count; i++) {
+        *out = i;
+        if (strcasecmp(word, words[i]) == 0) return true;
+    }
+    if (!word) return true;
+    error_fill(err, ERROR_INVALID, "%s must be %s", name, words[0]);
+    for (int i = 1; i < count; i++)
+        error_fill(err, ERROR_INVALID, "%s%s%s", err->msg, i + 1 < count ? ", " : " or ", words[i]);
+    return false;
+}
+
 typedef struct {
     const char *known;
     Error *err;

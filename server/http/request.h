@@ -21,8 +21,12 @@ const char *request_header(const Request *request, const char *name);
 const char *request_parameter(const Request *request, const char *name);
 /* Every value of a parameter that may be repeated. The caller releases the list. */
 ArgumentList request_parameters(const Request *request, const char *name);
-/* Leaves *out alone if the parameter is absent. */
+/* These three leave *out alone if the parameter is absent. */
 bool request_number(const Request *request, const char *name, double min, double max, double *out,
+                    Error *err);
+bool request_whole_number(const Request *request, const char *name, int64_t min, int64_t max, int64_t *out,
+                          Error *err);
+bool request_choice(const Request *request, const char *name, const char *const *words, int count, int *out,
                     Error *err);
 /* ERROR_INVALID for a parameter outside "a|b|c", or one that holds a NUL. */
 bool request_check_parameters(const Request *request, const char *known, Error *err);

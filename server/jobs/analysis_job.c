@@ -4,6 +4,7 @@
 #include "common/base/clock.h"
 #include "common/base/log.h"
 #include "common/base/text.h"
+#include "server/catalogue/pack.h"
 
 AnalysisJob *analysis_job_new(Jobs *jobs, const char *id, const Variant *variant, TrackAudio *audio)
 {
@@ -23,6 +24,7 @@ void analysis_job_release(AnalysisJob *job)
     if (!job || --job->references > 0) return;
     track_audio_release(job->audio);
     free(job->timeline.bytes);
+    free(job->packed.bytes);
     free(job);
 }
 
@@ -53,6 +55,22 @@ char *analysis_job_load_timeline(const AnalysisJob *job, size_t *size, Error *er
         return NULL;
     *size = timeline.size;
     return timeline.bytes;
+}
+
+/* JSON comes last, since reading a long mix's takes a second and hundreds of megabytes. */
+bool analysis_job_read_timeline(const AnalysisJob *job, Timeline *out, Error *err)
+{
+    Catalogue *catalogue = job->jobs->catalogue;
+    if (timeline_unpack(job->packed.bytes, job->packed.size, out) ||
+        (variant_is_catalogued(&job->variant, catalogue) &&
+         catalogue_load_timeline(catalogue, track_audio_record(job->audio).recording, out)))
+        return true;
+    size_t size = 0;
+    char *json = analysis_job_load_timeline(job, &size, err);
+    bool ok = json && (timeline_from_json(json, size, out, err) ||
+                       error_set(err, ERROR_DAMAGED, "the stored timeline is damaged: %s", err->msg));
+    free(json);
+    return ok;
 }
 
 void analysis_job_promise(AnalysisJob *job)
@@ -166,7 +184,8 @@ static bool keep(AnalysisJob *job, Work *work, Error *err)
     if (is_new) {
         free(job->timeline.bytes);
         job->timeline = (StoredAnalysis){work->timeline, report->timeline_size, report->duration_s};
-        work->timeline = NULL;
+        job->packed = (StoredAnalysis){work->packed, report->packed_size, report->duration_s};
+        work->timeline = work->packed = NULL;
     }
     const FileType *type = NULL;
     if (!track_audio_file_type(job->audio, &type, err)) return false;
@@ -203,6 +222,7 @@ void analysis_job_run(AnalysisJob *job, Error *outcome)
     bool ok =
         analysis_job_find_stored(job, outcome) || (analyze(job, &work, outcome) && keep(job, &work, outcome));
     free(work.timeline);
+    free(work.packed);
     free(work.cover);
     if (!ok && job->is_new_upload && outcome->code == ERROR_CANCELLED) return;
     *(ok && work.report.timeline_size == 0 ? &jobs->analyses_reused : &jobs->analyses_run) += job->has_worker;

@@ -8,8 +8,8 @@ struct NewAnalysis {
     Catalogue *catalogue;
     StoredTrack record;
     Findings findings;
-    char *json; /* NULL if the catalogue has the recording */
-    size_t json_size;
+    Timeline timeline;
+    bool has_timeline; /* false if the catalogue has the recording */
 };
 
 bool variant_is_catalogued(const Variant *variant, const Catalogue *catalogue)
@@ -44,8 +44,8 @@ NewAnalysis *cataloguing_begin(const AnalysisJob *job)
     memcpy(analysis->findings.summary.recording, record.recording, HASH_HEX_SIZE);
     memcpy(analysis->findings.sha256, record.sha256, HASH_HEX_SIZE);
     memcpy(analysis->findings.fingerprint, job->fingerprint, HASH_HEX_SIZE);
-    if (!catalogue_has_recording(catalogue, record.recording))
-        analysis->json = analysis_job_load_timeline(job, &analysis->json_size, &(Error){0});
+    analysis->has_timeline = !catalogue_has_recording(catalogue, record.recording) &&
+                             analysis_job_read_timeline(job, &analysis->timeline, &(Error){0});
     catalogue_begin_keeping(catalogue, record.track.id);
     return analysis;
 }
@@ -53,13 +53,10 @@ NewAnalysis *cataloguing_begin(const AnalysisJob *job)
 void cataloguing_finish(NewAnalysis *analysis)
 {
     if (!analysis) return;
-    Timeline timeline = {0};
-    if (analysis->json && timeline_from_json(analysis->json, analysis->json_size, &timeline, NULL))
-        findings_take_timeline(&analysis->findings, &timeline);
+    if (analysis->has_timeline) findings_take_timeline(&analysis->findings, &analysis->timeline);
     catalogue_keep(analysis->catalogue, &analysis->record.track, analysis->record.stamp, &analysis->findings);
     catalogue_end_keeping(analysis->catalogue, analysis->record.track.id);
-    timeline_release(&timeline);
+    timeline_release(&analysis->timeline);
     LIST_RELEASE(&analysis->findings.timeline);
-    free(analysis->json);
     free(analysis);
 }

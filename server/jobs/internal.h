@@ -26,6 +26,7 @@ struct AnalysisJob {
     int64_t ended_us;        /* 0 while it runs; afterwards the rest never changes */
     Error error;             /* ERROR_NONE on success */
     StoredAnalysis timeline; /* without its bytes if it was found in the store */
+    StoredAnalysis packed;   /* from timeline_pack, if a worker has just made a timeline in JSON */
 };
 
 typedef struct {

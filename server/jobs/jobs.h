@@ -81,5 +81,7 @@ Progress analysis_job_wait(AnalysisJob *job, int64_t deadline_us);
  * is NULL with ERROR_NOT_FOUND if it has been evicted since. */
 size_t analysis_job_timeline_size(const AnalysisJob *job);
 char *analysis_job_load_timeline(const AnalysisJob *job, size_t *size, Error *err);
+/* The same for a variant in JSON, as a timeline that the caller releases. */
+bool analysis_job_read_timeline(const AnalysisJob *job, Timeline *out, Error *err);
 /* Notes that a client was told to ask again, so that even a failure is kept until the next one asks. */
 void analysis_job_promise(AnalysisJob *job);

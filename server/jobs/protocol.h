@@ -7,7 +7,7 @@
  *     worker: WORK_ASK_RECORDING, a hash      daemon: whether that recording has this very timeline (bool)
  *     worker: WORK_OUTPUT, a size_t, that many bytes of the Opus copy
  *     ...in any order, as often as the worker likes...
- *     worker: WORK_FINISHED, a WorkReport, the timeline's bytes, the cover's bytes
+ *     worker: WORK_FINISHED, a WorkReport, the timeline's bytes, the packed timeline, the cover's bytes
  *
  * Because the worker asks for each piece, it can seek in a whole song, and the daemon can make it wait its
  * turn. */
@@ -46,5 +46,6 @@ typedef struct {
     AudioTags tags;       /* without its media type */
     int cover_type;       /* its place in COVER_TYPES */
     size_t timeline_size; /* 0 if the daemon said that it has the timeline */
+    size_t packed_size;   /* 0 unless the timeline is in JSON */
     size_t cover_size;
 } WorkReport;

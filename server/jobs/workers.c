@@ -163,6 +163,7 @@ static bool receive_report(Run *run)
     return (unsigned)report->error.code < ERROR_CODE_COUNT && isfinite(report->duration_s) &&
            is_hex(report->recording) && is_hex(report->fingerprint) &&
            receive_bytes(run, report->timeline_size, LARGEST_TIMELINE_BYTES, &work->timeline) &&
+           receive_bytes(run, report->packed_size, LARGEST_TIMELINE_BYTES, &work->packed) &&
            receive_bytes(run, report->cover_size, LARGEST_COVER_BYTES, &work->cover);
 }
 

@@ -22,7 +22,7 @@ typedef struct {
     void *context;
 
     WorkReport report;
-    char *timeline, *cover; /* the caller frees them, also after a failure */
+    char *timeline, *packed, *cover; /* the caller frees them, also after a failure */
 } Work;
 
 void workers_init(Workers *workers, const ServerSettings *settings, int computing_places);

@@ -19,12 +19,13 @@ static void on_track_removed(void *context, const char *id)
     reply_cache_drop_track(api->replies, id);
 }
 
-Api *api_open(const DaemonConfig *settings, const char *folder, const ArgumentList *libraries,
-              Callers *callers, Error *err)
+Api *api_open(const DaemonConfig *settings, const char *folder, const char *public_url,
+              const ArgumentList *libraries, Callers *callers, Error *err)
 {
     const ServerSettings *server = &settings->server;
     Api *api = NEW(Api);
     api->settings = settings;
+    api->public_url = public_url;
     api->callers = callers;
     api->replies = reply_cache_new(server->memory_cache_mb * MEGABYTE);
     api->metrics = metrics_new();

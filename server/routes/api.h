@@ -9,8 +9,8 @@
 typedef struct Api Api;
 
 /* Borrows its arguments. */
-Api *api_open(const DaemonConfig *settings, const char *folder, const ArgumentList *libraries,
-              Callers *callers, Error *err);
+Api *api_open(const DaemonConfig *settings, const char *folder, const char *public_url,
+              const ArgumentList *libraries, Callers *callers, Error *err);
 /* About once a second, from one thread. */
 void api_upkeep(Api *api);
 /* The pin that the address has, or "". */

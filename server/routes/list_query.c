@@ -1,7 +1,6 @@
 #include "server/routes/list_query.h"
 
 #include <ctype.h>
-#include <math.h>
 
 #include "common/base/maths.h"
 #include "common/base/text.h"
@@ -13,19 +12,12 @@
 
 enum { FASTEST_TEMPO = 1000, MOST_STARS = 100, SHORTEST_RECORDING_DIGITS = 16 };
 
-static bool read_whole(const Request *request, const char *name, double min, double max, double *out,
-                       Error *err)
-{
-    return (request_number(request, name, min, max, out, NULL) && *out == floor(*out)) ||
-           error_set(err, ERROR_INVALID, "%s must be a whole number from %.0f to %.0f", name, min, max);
-}
-
 static bool read_page(const Request *request, PageQuery *out, Error *err)
 {
-    double limit = 0, offset = 0;
+    int64_t limit = 0, offset = 0;
     *out = (PageQuery){.cursor = request_parameter(request, "cursor"), .wait_s = DEFAULT_WAIT_S};
-    if (!read_whole(request, "limit", 1, PAGE_LARGEST_LIMIT, &limit, err) ||
-        !read_whole(request, "offset", 0, INT32_MAX, &offset, err) ||
+    if (!request_whole_number(request, "limit", 1, PAGE_LARGEST_LIMIT, &limit, err) ||
+        !request_whole_number(request, "offset", 0, INT32_MAX, &offset, err) ||
         !request_number(request, "wait", 0, LONGEST_WAIT_S, &out->wait_s, err))
         return false;
     out->limit = (int)limit;
@@ -37,30 +29,14 @@ static bool read_page(const Request *request, PageQuery *out, Error *err)
 static bool read_sort(const Request *request, const char *allowed, Sort *out, Error *err)
 {
     const char *word = request_parameter(request, "sort");
-    double seed = 0;
-    if (!read_whole(request, "seed", 0, UINT32_MAX, &seed, err)) return false;
+    int64_t seed = 0;
+    if (!request_whole_number(request, "seed", 0, UINT32_MAX, &seed, err)) return false;
     *out = (Sort){.is_reversed = word && *word == '-', .seed = (uint32_t)seed};
     if (!word) return true;
     word += out->is_reversed;
     out->by = (SortBy)(1 + text_choice_index(SORT_NAMES, word));
     return text_choice_index(allowed, word) >= 0 ||
            error_set(err, ERROR_INVALID, "sort must be one of %s; a minus before it reverses it", allowed);
-}
-
-/* Leaves *out alone if the parameter is absent. */
-static bool read_choice(const Request *request, const char *name, const char *const *words, int count,
-                        int *out, Error *err)
-{
-    const char *word = request_parameter(request, name);
-    for (int i = 0; word && i < count; i++) {
-        *out = i;
-        if (strcasecmp(word, words[i]) == 0) return true;
-    }
-    if (!word) return true;
-    error_fill(err, ERROR_INVALID, "%s must be %s", name, words[0]);
-    for (int i = 1; i < count; i++)
-        error_fill(err, ERROR_INVALID, "%s%s%s", err->msg, i + 1 < count ? ", " : " or ", words[i]);
-    return false;
 }
 
 static bool read_bounds(const Request *request, const char *name, double most, Bounds *out, Error *err)
@@ -123,12 +99,21 @@ static bool read_keys(const Request *request, KeySet *out, Error *err)
     return ok;
 }
 
+static bool check_once(const Request *request, const char *name, Error *err)
+{
+    ArgumentList values = request_parameters(request, name);
+    bool is_once = values.count <= 1;
+    LIST_RELEASE(&values);
+    return is_once || error_set(err, ERROR_INVALID, "give %s once, with commas between", name);
+}
+
 static bool read_ids(const Request *request, TrackQuery *out, Error *err)
 {
     out->ids = request_parameter(request, "ids");
     out->recordings = request_parameter(request, "recordings");
     TextList ids = read_list(request, "ids"), recordings = read_list(request, "recordings");
-    bool ok = (!out->ids || !out->recordings ||
+    bool ok = check_once(request, "ids", err) && check_once(request, "recordings", err) &&
+              (!out->ids || !out->recordings ||
                error_set(err, ERROR_INVALID, "give ids or recordings, and not both")) &&
               (ids.count + recordings.count <= QUERY_MOST_IDS ||
                error_set(err, ERROR_INVALID, "ids and recordings take at most %d at once", QUERY_MOST_IDS));
@@ -171,10 +156,10 @@ static bool read_choices(const Request *request, TrackQuery *out, Error *err)
 {
     static const char *const switches[] = {"false", "true"};
     int mode = 0, difficulty = DIFFICULTY_NORMAL, analyzed = -1, deep = true;
-    bool ok = read_choice(request, "mode", level_mode_names, MODE_COUNT, &mode, err) &&
-              read_choice(request, "difficulty", difficulty_names, DIFFICULTY_COUNT, &difficulty, err) &&
-              read_choice(request, "analyzed", switches, 2, &analyzed, err) &&
-              read_choice(request, "deep", switches, 2, &deep, err);
+    bool ok = request_choice(request, "mode", level_mode_names, MODE_COUNT, &mode, err) &&
+              request_choice(request, "difficulty", difficulty_names, DIFFICULTY_COUNT, &difficulty, err) &&
+              request_choice(request, "analyzed", switches, 2, &analyzed, err) &&
+              request_choice(request, "deep", switches, 2, &deep, err);
     out->mode = (LevelMode)mode;
     out->difficulty = (Difficulty)difficulty;
     out->only_analyzed = analyzed == true;

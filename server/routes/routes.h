@@ -19,6 +19,7 @@ typedef struct {
 
 struct Api {
     const DaemonConfig *settings;
+    const char *public_url; /* whole, as in the address */
     SourcesOpts sources_opts;
     Callers *callers;
     Sources *sources;

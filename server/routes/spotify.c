@@ -11,10 +11,9 @@ Origin spotify_origin(const Call *call)
     const char *host = request_header(call->request, "Host");
     bool is_proxied = request_header(call->request, "X-Forwarded-For") != NULL;
     char *url = is_proxied && *settings->public_url
-                    ? text_duplicate(settings->public_url)
+                    ? text_duplicate(call->api->public_url)
                     : text_format("%s://%s", settings->tls_enabled || is_proxied ? "https" : "http",
                                   host ? host : settings->listen);
-    if (text_ends_with(url, "/")) url[strlen(url) - 1] = '\0';
     Origin origin;
     text_copy(origin.text, sizeof origin.text, url);
     free(url);

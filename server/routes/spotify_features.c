@@ -14,18 +14,27 @@ typedef struct {
     Waiter waiter;
 } Wanted;
 
+/* If the source cannot say whether the song has changed, it is taken to be the same. */
+static bool find_known(Api *api, const char *track_id, TrackSummary *out)
+{
+    char stamp[SOURCE_STAMP_SIZE];
+    return catalogue_summary(api->catalogue, track_id, out) &&
+           (!sources_stamp(api->sources, track_id, stamp, &api->stopping) ||
+            catalogue_find_song(api->catalogue, track_id, stamp, &(KnownSong){0}));
+}
+
 static bool start(const Call *call, const char *track_id, Wanted *out, Error *err)
 {
     Api *api = call->api;
     *out = (Wanted){.track_id = track_id};
-    jobs_drop_if_changed(api->jobs, track_id, &api->stopping);
     TrackSummary known;
-    if (catalogue_summary(api->catalogue, track_id, &known)) {
+    if (find_known(api, track_id, &known)) {
         out->features = spotify_features(spotify_origin(call).text, track_id, &known.song);
         return true;
     }
     Requester requester;
     if (!call_requester(call, &requester, err)) return false;
+    jobs_drop_if_changed(api->jobs, track_id, &api->stopping);
     AnalysisJob *job = jobs_analyze(api->jobs, track_id, &api->default_variant, requester, err);
     if (job) out->waiter = waiter_for_job(call, requester.priority, job);
     return job != NULL;
@@ -33,17 +42,14 @@ static bool start(const Call *call, const char *track_id, Wanted *out, Error *er
 
 static json_t *features_from_job(const Call *call, const Wanted *wanted, Error *err)
 {
-    size_t size = 0;
     Timeline timeline = {0};
     json_t *features = NULL;
     gate_enter(&call->api->rendering, &(Demand){.token_id = call->caller.token_id});
-    char *json = analysis_job_load_timeline(wanted->waiter.job, &size, err);
-    if (json && timeline_from_json(json, size, &timeline, err)) {
+    if (analysis_job_read_timeline(wanted->waiter.job, &timeline, err)) {
         SongSummary summary = song_summary_of(&timeline);
         features = spotify_features(spotify_origin(call).text, wanted->track_id, &summary);
     }
     timeline_release(&timeline);
-    free(json);
     gate_leave(&call->api->rendering);
     return features;
 }

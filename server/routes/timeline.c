@@ -8,17 +8,11 @@
 
 enum { LARGE_TIMELINE_BYTES = 1 << 20 };
 
-/* Frees the JSON. */
-static char *export_timeline(char *json, size_t *size, const TimelineFormat *format,
+static char *export_timeline(const AnalysisJob *job, size_t *size, const TimelineFormat *format,
                              const StoredTrack *record, Error *err)
 {
     Timeline timeline;
-    bool is_read = timeline_from_json(json, *size, &timeline, err);
-    free(json);
-    if (!is_read) {
-        error_fill(err, ERROR_DAMAGED, "the stored timeline is damaged: %s", err->msg);
-        return NULL;
-    }
+    if (!analysis_job_read_timeline(job, &timeline, err)) return NULL;
     char *audio_file = audio_file_name(&record->track, record->extension);
     SongNames names = {
         .title = record->track.title, .artist = record->track.artist, .audio_file = audio_file};
@@ -39,8 +33,8 @@ static Content *render(Api *api, AnalysisJob *job, const TimelineQuery *query, c
     if (!reply_cache_check_share(api->replies, label->token_id, err)) return NULL;
     StoredTrack record = track_audio_record(analysis_job_audio(job));
     size_t size = 0;
-    char *bytes = analysis_job_load_timeline(job, &size, err);
-    if (bytes && needs_export(query)) bytes = export_timeline(bytes, &size, query->format, &record, err);
+    char *bytes = needs_export(query) ? export_timeline(job, &size, query->format, &record, err)
+                                      : analysis_job_load_timeline(job, &size, err);
     if (!bytes) return NULL;
     Content *content = content_adopt(bytes, size, query->format->media_type);
     memcpy(content->audio_sha256, record.sha256, sizeof record.sha256);

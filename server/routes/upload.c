@@ -96,6 +96,7 @@ static bool keep_new(Upload *upload, StoredTrack *record, Error *err)
     if (!*record->track.title) track_set_text(record->track.title, "Untitled");
     track_audio_mark_whole(upload->waiter.audio, record);
     upload->is_whole = true;
+    store_flush(upload->call.api->store); /* while the analysis catches up */
     Progress progress = waiter_await_job(&upload->waiter, INT64_MAX);
     *err = progress.error;
     return progress.stage == JOB_READY;

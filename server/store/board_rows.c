@@ -1,8 +1,7 @@
 #include "server/store/board_rows.h"
 
-#include <libdeflate.h>
-
 #include "common/base/text.h"
+#include "server/gzip/gzip.h"
 
 enum { GZIP_LEVEL = 4, LARGEST_TEXT_BYTES = 16 << 20 };
 
@@ -68,35 +67,16 @@ bool rows_number(Rows rows, int64_t *out, Error *err)
 
 void *board_pack(const char *text, size_t *size)
 {
-    struct libdeflate_compressor *compressor = memory_require(libdeflate_alloc_compressor(GZIP_LEVEL));
-    size_t length = strlen(text), room = libdeflate_gzip_compress_bound(compressor, length);
-    void *packed = memory_resize(NULL, room, 1);
-    *size = libdeflate_gzip_compress(compressor, text, length, packed, room);
-    libdeflate_free_compressor(compressor);
-    return packed;
-}
-
-/* Gzip ends with the text's length, lowest byte first. NULL if it is damaged. */
-static char *unpack(const unsigned char *packed, size_t size)
-{
-    size_t length = 0;
-    for (size_t i = 1; i <= 4 && i <= size; i++) length = length << 8 | packed[size - i];
-    if (!size || length > LARGEST_TEXT_BYTES) return NULL;
-    char *text = NEW_ARRAY(char, length + 1);
-    struct libdeflate_decompressor *decompressor = memory_require(libdeflate_alloc_decompressor());
-    bool ok =
-        libdeflate_gzip_decompress(decompressor, packed, size, text, length, NULL) == LIBDEFLATE_SUCCESS;
-    libdeflate_free_decompressor(decompressor);
-    if (ok) return text;
-    free(text);
-    return NULL;
+    ByteList packed = gzip_pack(text, strlen(text), GZIP_LEVEL);
+    *size = packed.count;
+    return packed.items;
 }
 
 char *board_unpack(Rows rows, const char *what, Error *err)
 {
     size_t size = 0;
     const void *packed = rows_next(&rows) ? rows_blob(&rows, 0, &size) : NULL;
-    char *text = unpack(packed, size);
+    char *text = (char *)gzip_unpack(packed, size, LARGEST_TEXT_BYTES).items;
     if (rows_end_found(&rows, text != NULL, what, err)) return text;
     free(text);
     return NULL;

@@ -45,5 +45,5 @@ bool store_put_song(Database *db, const BoardSong *song, Error *err);
 /* Lets the boards whose last score has gone be dropped like any that nobody has played. */
 bool store_release_boards(Database *db, Error *err);
 
-/* fixes.c */
-bool store_put_fix(Database *db, const char *recording, int64_t player_id, const char *fix, Error *err);
+/* fixes.c. Does nothing if the player shares a fix for that recording already. */
+bool store_add_fix(Database *db, const char *recording, int64_t player_id, const char *fix, Error *err);

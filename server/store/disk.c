@@ -127,6 +127,17 @@ void store_watch_journal(Store *store)
     sqlite3_wal_hook(database_handle(store->writer.db), on_commit, store);
 }
 
+/* SQLite holds no lock on the journal, so closing it here drops none. */
+void store_flush(Store *store)
+{
+    char *path = text_format("%s/" STORE_FILE "-wal", store->folder);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    free(path);
+    if (fd < 0) return;
+    fdatasync(fd);
+    close(fd);
+}
+
 /* New bytes go to the journal and then to the file, as does all that the journal holds now. */
 static bool disk_has_room(const Store *store, size_t size)
 {

@@ -5,12 +5,9 @@
 
 enum { MOST_FIXES_A_PLAYER = 10000 };
 
-bool store_put_fix(Database *db, const char *recording, int64_t player_id, const char *fix, Error *err)
+bool store_add_fix(Database *db, const char *recording, int64_t player_id, const char *fix, Error *err)
 {
-    if (!*fix)
-        return DATABASE_RUN(db, err, "DELETE FROM fixes WHERE recording = ? AND player_id = ?",
-                            sql_text(recording), sql_int(player_id));
-    return DATABASE_RUN(db, err, "INSERT OR REPLACE INTO fixes VALUES (?, ?, ?)", sql_text(recording),
+    return DATABASE_RUN(db, err, "INSERT OR IGNORE INTO fixes VALUES (?, ?, ?)", sql_text(recording),
                         sql_int(player_id), sql_text(fix)) &&
            DATABASE_RUN(
                db, err,
@@ -21,8 +18,11 @@ bool store_put_fix(Database *db, const char *recording, int64_t player_id, const
 
 bool store_share_fix(Store *store, const char *recording, int64_t player_id, const char *fix, Error *err)
 {
+    Database *db = store->writer.db;
     bool ok = store_begin_lasting(store, sizeof(SharedFix), err) &&
-              store_put_fix(store->writer.db, recording, player_id, fix, err);
+              DATABASE_RUN(db, err, "DELETE FROM fixes WHERE recording = ? AND player_id = ?",
+                           sql_text(recording), sql_int(player_id)) &&
+              (!*fix || store_add_fix(db, recording, player_id, fix, err));
     return store_end_lasting(store, ok, err);
 }
 

@@ -96,7 +96,7 @@ bool store_add_score(Store *store, const NewScore *new_score, int64_t *id, bool 
              insert_score(db, new_score, sql_blob(run, size), id, err) &&
              keep_allowance(db, new_score, *id, err) &&
              (!*board->fix ||
-              store_put_fix(db, board->recording, new_score->score.player_id, board->fix, err));
+              store_add_fix(db, board->recording, new_score->score.player_id, board->fix, err));
     free(run);
     return store_end_lasting(store, ok, err);
 }

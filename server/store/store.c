@@ -98,6 +98,17 @@ Store *store_open(const StoreOpts *opts, Error *err)
     return store;
 }
 
+/* Only the server upgrades its database, since an older one may still be running on it. */
+static bool check_upgraded(const char *path, Error *err)
+{
+    Database *db = store_connect(path, OPEN_TO_READ, STORE_VERSION, err);
+    bool ok = db && (database_version(db) == STORE_VERSION ||
+                     error_set(err, ERROR_VERSION,
+                               "%s is of an older Tactus; restart the server to upgrade it", path));
+    database_close(db);
+    return ok;
+}
+
 Store *store_attach(const char *folder, Error *err)
 {
     Store *store = new_store(&(StoreOpts){.folder = folder});
@@ -108,7 +119,7 @@ Store *store_attach(const char *folder, Error *err)
               (files_exists(path) ||
                error_set(err, ERROR_NOT_FOUND,
                          "no server has run in %s yet; start `tactusd serve`, or give its --data", folder)) &&
-              connect_all(store, path, OPEN_TO_WRITE, err);
+              check_upgraded(path, err) && connect_all(store, path, OPEN_TO_WRITE, err);
     free(path);
     if (ok) return store;
     store_close(store);

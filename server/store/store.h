@@ -110,6 +110,8 @@ bool store_withdraw_upload(Store *store, const char *id, int64_t token_id, Error
 
 /* New audio, held. */
 bool store_begin_audio(Store *store, int64_t *audio_id, Error *err);
+/* Waits until what has been written is on the disk, which spares a later commit that wait. */
+void store_flush(Store *store);
 /* In one transaction. Every write but the last is a whole number of STORE_CHUNK_BYTES long. */
 bool store_write(Store *store, int64_t audio_id, int64_t offset, const void *bytes, size_t size, Error *err);
 /* Reads from an offset that has been written, to the end of its chunk at most. *size is in and out.

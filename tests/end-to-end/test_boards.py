@@ -199,7 +199,11 @@ def test_what_is_no_replay_or_past_a_limit_is_refused(daemon, ada, song):
     assert_problem(ada.send(song, iter([bytes(1 << 20)] * 5)), 413, "too-large", "4 MB")
     assert_problem(Player(daemon, daemon.player_token).send(song, replay), 403, "forbidden", "join first")
     assert_problem(ada.send("upload-" + "0" * 32, replay), 404, "not-found")
-    for query, words in {"mode=maze": "tunnel, road", "fix=faster": "tempo:half", "limit=0": "limit"}.items():
+    for query, words in {
+        "mode=maze": "tunnel or road",
+        "fix=faster": "tempo:half",
+        "limit=0": "limit",
+    }.items():
         assert_problem(ada.request("GET", f"/v1/tracks/{song}/scores?{query}"), 400, "invalid", words)
     for path in (
         f"tracks/{song}/scores?course={'0' * 64}",
@@ -228,6 +232,10 @@ def test_a_beat_fix_has_its_own_course_and_is_offered_to_the_others(ada, bo, son
         return [(shared["fix"], shared["players"]) for shared in bo.get(f"{path}/fixes")["fixes"]]
 
     assert share("meter:3, preset:Rock") == [("tempo:half", ["Ada"]), ("preset:rock,meter:3", ["Bo"])]
+    bo.play(song, fix="tempo:half", slop_ms=20)
+    assert [shared["fix"] for shared in bo.get(f"{path}/fixes")["fixes"] if shared["yours"]] == [
+        "preset:rock,meter:3"
+    ]
     assert share("downbeat:0,tempo:half") == [("tempo:half", ["Ada", "Bo"])]
     assert share("") == [("tempo:half", ["Ada"])]
     assert_problem(

@@ -96,3 +96,15 @@ def test_a_repair_after_losing_whole_tables(start_daemon, programs, tmp_path, up
         if lost == "players":
             score["player"] = f"Lost player {ada.id}"
         assert_playable(ada, song, score, seed)
+
+
+def test_a_backup_leaves_out_a_damaged_catalogue(start_daemon, tmp_path):
+    daemon = start_daemon(QUICK)
+    song = daemon.upload(clicks(4))["id"]
+    daemon.stop()
+    with (daemon.data / "catalogue.db").open("r+b") as file:
+        file.seek(4096)
+        file.write(bytes(3 * 4096))
+    done = daemon.command("backup", tmp_path / "copy")
+    assert (done.returncode, "catalogue.db is damaged" in done.stderr) == (0, True)
+    assert start_daemon(QUICK, data=tmp_path / "copy").timeline(song)["duration"] == 4

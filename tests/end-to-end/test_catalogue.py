@@ -137,6 +137,7 @@ def test_a_collection_is_listed_every_way(start_daemon, tmp_path):
         "limit=201": "limit",
         "offset=1.5": "whole number",
         "cursor=x": "cursor",
+        "ids=a&ids=b": "give ids once",
         "difficulty=insane": "easy, normal, hard or expert",
         "source=tape": "tape",
         "like=120": "like takes",

@@ -61,6 +61,10 @@ def test_names_are_text_and_no_two_look_alike(start_daemon):
         "Zoë 🎸",
         "نیک‌نام",
         "Иван",
+        "राम",
+        "रीमा",
+        "かな",
+        "がな",
         "é" * 24,
     ]
     for name in names:
@@ -81,7 +85,7 @@ def test_names_are_text_and_no_two_look_alike(start_daemon):
         "Ｂｉｌｌ Burns",
         "Bíll\u200d Burns",
     ]
-    for name in [*alike, "Bill Burns\u3164", "0wner", "Οwnеr"]:
+    for name in [*alike, "Bill Burns\u3164", "Bill Burns\u0947", "0wner", "Οwnеr"]:
         assert_problem(ask_to_join(daemon, name), 409, "conflict", "looks too like")
     for name, words in {
         "": "needs a letter",

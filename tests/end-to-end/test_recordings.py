@@ -7,7 +7,7 @@ import re
 import shutil
 import subprocess
 
-from support.daemon import assert_problem, wait_until
+from support.daemon import Daemon, assert_problem, wait_until
 from support.songs import clicks, encode, save, tagged_wav
 
 
@@ -38,6 +38,28 @@ def test_a_retagged_upload_is_another_track_of_the_same_recording(start_daemon, 
 
     assert daemon.request("DELETE", f"/v1/tracks/{first['id']}").status_code == 204
     assert daemon.get_json(f"/v1/tracks/{second['id']}")["state"] == "ready"
+
+
+def test_a_known_opening_is_analysed_as_it_arrives_and_dropped_if_the_rest_is_known_too(start_daemon):
+    daemon = start_daemon()
+    noise = random.Random(1).randbytes(1_600_000)
+    first = daemon.upload(tagged_wav(seconds=100)[: -len(noise)] + noise)
+
+    def upload_with_pause(title, sound, held_bytes):
+        song = tagged_wav(title, seconds=100)[: -len(sound)] + sound
+
+        def body():
+            yield song[:-held_bytes]
+            wait_until(lambda: daemon.metric("tactus_workers") == 1, "the analysis")
+            yield song[-held_bytes:]
+
+        return daemon.upload(body())["recording"]
+
+    for held_bytes in (100, 1_400_000):
+        assert upload_with_pause(f"Same {held_bytes}", noise, held_bytes) == first["recording"]
+        edit = noise[:-8] + held_bytes.to_bytes(8, "little")
+        assert upload_with_pause("Edit", edit, held_bytes) != first["recording"]
+    assert (daemon.metric("tactus_analyses_total"), daemon.metric("tactus_analyses_reused_total")) == (3, 2)
 
 
 def test_a_library_song_keeps_its_analysis_until_its_sound_changes(start_daemon, tmp_path):
@@ -101,6 +123,9 @@ def test_a_version_1_database_opens_whole_and_is_keyed_by_recording_as_songs_are
 ):
     (tmp_path / "old").mkdir()
     shutil.copy(programs.root / "tests/data/daemon-v1/tactus.db", tmp_path / "old")
+    not_restarted = Daemon(programs.tactusd, tmp_path / "old")
+    assert "restart the server" in not_restarted.command("score", "list").stderr
+    assert not_restarted.sql("PRAGMA user_version") == [(1,)]
     daemon = start_daemon(data=tmp_path / "old")
     tracks = {hit["title"]: hit["id"] for hit in daemon.search("", source="local")["tracks"]}
     assert sorted(tracks) == ["Clicks", "Déjà Lu", "Night Drive"]

@@ -224,3 +224,23 @@ def test_a_batch_queues_what_is_not_ready_and_a_single_call_waits(archive_daemon
     assert round(slow["tempo"]) == 120 and broken is None
     assert_refused(daemon.get(f"/spotify/v1/audio-features/{ids['Broken Song']}"), 422, "")
     assert_refused(daemon.get(f"/spotify/v1/audio-analysis/{ids['Broken Song']}"), 422, "")
+
+
+def test_links_behind_a_proxy_are_whole(start_daemon):
+    daemon = start_daemon({"public_url": "music.example.org:444"})
+    found = daemon.get("/spotify/v1/search?q=a&type=track", headers={"X-Forwarded-For": "127.0.0.1"}).json()
+    assert found["tracks"]["href"].startswith("https://music.example.org:444/spotify/v1/search?")
+
+
+def test_features_follow_a_song_that_is_replaced(start_daemon, subsonic):
+    song = subsonic.add("One", audio=clicks(3), duration=3)
+    daemon = start_daemon({"sources": "subsonic", **subsonic.settings})
+    daemon.timeline(song.id)
+    (hit,) = wait_until(
+        lambda: daemon.get_json("/spotify/v1/search", q="one", type="track")["tracks"]["items"], "the song"
+    )
+    path = f"/spotify/v1/audio-features/{hit['id']}"
+    assert daemon.get_json(path)["duration_ms"] == 3000
+    song.audio, song.duration = clicks(5), 5
+    assert daemon.get_json(path)["duration_ms"] == 5000
+    assert daemon.sql("SELECT count(*) FROM timelines", file="catalogue.db") == [(1,)]

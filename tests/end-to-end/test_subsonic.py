@@ -86,7 +86,10 @@ def test_a_real_supysonics_albums_and_playlists(start_daemon, supysonic):
         2,
         "subsonic",
     )
-    assert daemon.get(album["cover"], params={"size": 64}).headers["Content-Type"] == "image/jpeg"
+    small = daemon.get(album["cover"], params={"size": 64})
+    assert small.headers["Content-Type"] == "image/jpeg"
+    daemon.sql("UPDATE thumbnails SET stamp = 'week 1', bytes = x'ff'", file="thumbnails.db")
+    assert daemon.get(album["cover"], params={"size": 64}).content == small.content
     songs = daemon.get_json("/v1/tracks", album_id=album["id"])
     assert titles(songs) == ["Night Drive", "Kelp"]
     drive, kelp = (track["id"] for track in songs["tracks"])

@@ -183,6 +183,13 @@ static void a_cursor_keeps_its_place_while_songs_come_and_go(void **state)
     assert_new_text(titles_of(grown, query, &second), "e f");
     assert_string_equal(second.next, "");
     assert_new_text(titles_of(shrunk, query, NULL), "e f");
+    Listing *without_page = listing_of(rows + 4, 2), *without_break = listing_of(rows + 5, 1);
+    assert_new_text(titles_of(without_page, query, NULL), "e f");
+    Error error;
+    assert_false(listing_find_tracks(without_break, &query, NULL, &(TrackPage){0}, &error));
+    assert_non_null(strstr(error.msg, "start again"));
+    listing_free(without_page);
+    listing_free(without_break);
     listing_free(before);
     listing_free(grown);
     listing_free(shrunk);

@@ -1,23 +1,9 @@
 /* GET /v1/tracks/{id}/scores, /v1/tracks/{id}/boards and /v1/courses/{course}. */
 #include "server/routes/boards/boards.h"
 
-#include <strings.h>
-
 #include "common/base/text.h"
 
 enum { USUAL_ROWS = 100, MOST_ROWS = 1000, MOST_BOARDS = 100 };
-
-static bool read_choice(const Call *call, const char *parameter, const char *const *names, int count,
-                        int *out, Error *err)
-{
-    const char *word = request_parameter(call->request, parameter);
-    if (!word) return true;
-    for (*out = 0; *out < count; ++*out)
-        if (strcasecmp(word, names[*out]) == 0) return true;
-    error_fill(err, ERROR_INVALID, "%s must be one of %s", parameter, names[0]);
-    for (int i = 1; i < count; i++) error_fill(err, ERROR_INVALID, "%s, %s", err->msg, names[i]);
-    return false;
-}
 
 static bool read_board(const Call *call, Board *board, Error *err)
 {
@@ -27,9 +13,10 @@ static bool read_board(const Call *call, Board *board, Error *err)
     if (course && strlen(course) != sizeof board->course - 1)
         return error_set(err, ERROR_INVALID, "course must be the 64 digits of a level's course");
     text_copy(board->course, sizeof board->course, course);
-    bool ok = read_choice(call, "mode", level_mode_names, MODE_COUNT, &mode, err) &&
-              read_choice(call, "difficulty", difficulty_names, DIFFICULTY_COUNT, &difficulty, err) &&
-              (!fix || lookup_read_fix(call, fix, board->fix, err));
+    bool ok =
+        request_choice(call->request, "mode", level_mode_names, MODE_COUNT, &mode, err) &&
+        request_choice(call->request, "difficulty", difficulty_names, DIFFICULTY_COUNT, &difficulty, err) &&
+        (!fix || lookup_read_fix(call, fix, board->fix, err));
     board->mode = (LevelMode)mode;
     board->difficulty = (Difficulty)difficulty;
     return ok;
@@ -69,7 +56,8 @@ bool route_board(const Call *call, Error *err)
     Lookup lookup = {0};
     Ranking ranking = {0};
     int64_t limit = USUAL_ROWS;
-    bool ok = read_board(call, &board, err) && call_whole_number(call, "limit", 1, MOST_ROWS, &limit, err) &&
+    bool ok = read_board(call, &board, err) &&
+              request_whole_number(call->request, "limit", 1, MOST_ROWS, &limit, err) &&
               call_player(call, &player, err) && lookup_song(&lookup, call, "", err) &&
               find_or_build(&lookup, &board, err) &&
               store_ranking(call->api->store, board.course, player.id, (size_t)limit, &ranking, err);

@@ -15,9 +15,6 @@ bool call_player(const Call *call, Player *out, Error *err);
 bool call_require_player(const Call *call, Player *out, Error *err);
 /* The number in the path. Anything else there is ERROR_NOT_FOUND. */
 bool call_path_id(const Call *call, const char *what, int64_t *out, Error *err);
-/* Leaves *out alone if the parameter is absent. */
-bool call_whole_number(const Call *call, const char *name, int64_t least, int64_t most, int64_t *out,
-                       Error *err);
 /* A string from a body that is a JSON object. The caller frees it. */
 char *body_member(const char *bytes, size_t size, const char *name, Error *err);
 /* Takes over text that may be large, and counts it in the token's share. */

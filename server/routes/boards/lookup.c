@@ -89,17 +89,14 @@ bool lookup_song(Lookup *lookup, const Call *call, const char *recording, Error 
 
 static char *build_from_job(const Call *call, AnalysisJob *job, Board *board, Error *err)
 {
-    size_t size = 0;
     Timeline timeline = {0};
     gate_enter(&call->api->refereeing, &(Demand){.token_id = call->caller.token_id});
-    char *json = analysis_job_load_timeline(job, &size, err);
-    if (!json && err->code == ERROR_NOT_FOUND)
+    bool is_read = analysis_job_read_timeline(job, &timeline, err);
+    if (!is_read && err->code == ERROR_NOT_FOUND)
         error_fill(err, ERROR_BUSY, "the song's timeline has just left the cache; ask again");
-    char *level =
-        json && timeline_from_json(json, size, &timeline, err) ? referee_build(&timeline, board, err) : NULL;
+    char *level = is_read ? referee_build(&timeline, board, err) : NULL;
     gate_leave(&call->api->refereeing);
     timeline_release(&timeline);
-    free(json);
     return level;
 }
 

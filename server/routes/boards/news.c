@@ -67,7 +67,7 @@ bool route_news(const Call *call, Error *err)
     int64_t since_id = 0;
     Player player;
     News news = {0};
-    bool ok = call_whole_number(call, "since", 0, INT64_MAX, &since_id, err) &&
+    bool ok = request_whole_number(call->request, "since", 0, INT64_MAX, &since_id, err) &&
               call_player(call, &player, err) &&
               store_news(call->api->store, player.id, since_id, &news, err);
     if (ok) reply_json(call->request, 200, json_from_news(call->api, &news, since_id));

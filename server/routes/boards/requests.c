@@ -2,8 +2,6 @@
 
 #include "common/base/text.h"
 
-enum { MOST_DIGITS = 18 };
-
 Roster call_roster(const Call *call)
 {
     return (Roster){call->api->store, call->api->sources_opts.data_dir};
@@ -28,28 +26,10 @@ bool call_require_player(const Call *call, Player *out, Error *err)
     return call_player(call, out, err);
 }
 
-static bool read_digits(const char *text, int64_t *out)
-{
-    size_t digits = strspn(text, "0123456789");
-    *out = strtoll(text, NULL, 10);
-    return digits > 0 && digits <= MOST_DIGITS && !text[digits];
-}
-
 bool call_path_id(const Call *call, const char *what, int64_t *out, Error *err)
 {
-    return read_digits(call->file, out) ||
+    return text_to_count(call->file, out) ||
            error_set(err, ERROR_NOT_FOUND, "there is no such %s: an id is a number", what);
-}
-
-bool call_whole_number(const Call *call, const char *name, int64_t least, int64_t most, int64_t *out,
-                       Error *err)
-{
-    const char *text = request_parameter(call->request, name);
-    if (!text || (read_digits(text, out) && *out >= least && *out <= most)) return true;
-    if (most == INT64_MAX)
-        return error_set(err, ERROR_INVALID, "%s must be a number from an earlier reply", name);
-    return error_set(err, ERROR_INVALID, "%s must be a whole number from %lld to %lld", name,
-                     (long long)least, (long long)most);
 }
 
 char *body_member(const char *bytes, size_t size, const char *name, Error *err)

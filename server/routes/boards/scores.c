@@ -57,9 +57,9 @@ bool route_scores(const Call *call, Error *err)
 {
     int64_t player_id = 0, cursor = INT64_MAX, limit = USUAL_PAGE;
     FullScores scores = {0};
-    bool ok = call_whole_number(call, "player", 1, INT64_MAX, &player_id, err) &&
-              call_whole_number(call, "cursor", 1, INT64_MAX, &cursor, err) &&
-              call_whole_number(call, "limit", 1, LARGEST_PAGE, &limit, err) &&
+    bool ok = request_whole_number(call->request, "player", 1, INT64_MAX, &player_id, err) &&
+              request_whole_number(call->request, "cursor", 1, INT64_MAX, &cursor, err) &&
+              request_whole_number(call->request, "limit", 1, LARGEST_PAGE, &limit, err) &&
               store_scores(call->api->store, player_id, cursor, (size_t)limit + 1, &scores, err);
     if (ok) reply_json(call->request, 200, json_from_page(&scores, (size_t)limit));
     LIST_RELEASE(&scores);

@@ -116,8 +116,8 @@ class Daemon:
         """Returns the friend's token."""
         return parse_qs(urlsplit(self.command("token", "add", name).stdout).fragment)["token"][0].strip()
 
-    def sql(self, statement, *values):
-        with contextlib.closing(sqlite3.connect(self.data / "tactus.db")) as database, database:
+    def sql(self, statement, *values, file="tactus.db"):
+        with contextlib.closing(sqlite3.connect(self.data / file)) as database, database:
             return database.execute(statement, values).fetchall()
 
     def send(self, head, body=b"", token=None):
