@@ -40,7 +40,7 @@ static void stop_filling(Queue *queue)
 {
     work_cancel(&queue->finding);
     shelf_fetch_cancel(&queue->fetch);
-    queue->view->is_filling = false;
+    queue->replaces = false;
 }
 
 static void describe_again(Queue *queue)
@@ -88,7 +88,7 @@ static void take_page(void *context, ShelfAnswer *answer)
     queue->fetch = NULL;
     if (answer->answers == 0) HUB_POST(queue->parts.hub, NEWS_NOTICE, .error = answer->error);
     if (queue->replaces && answer->page.items.count > 0) replace(queue, queue->name);
-    queue->replaces = view->is_filling = false;
+    queue->replaces = false;
     bool has_more = answer->has_more || view->songs.count + answer->page.items.count > QUEUE_MAX;
     LIST_EACH(item, &answer->page.items)
         if (view->songs.count < QUEUE_MAX) LIST_PUSH(&view->songs, (QueuedSong){.song = item->song});
@@ -101,7 +101,6 @@ static void take_page(void *context, ShelfAnswer *answer)
 static void fetch_from(Queue *queue, ShelfPlace place)
 {
     queue->fetch = shelf_fetch_start(&queue->parts, &(ShelfFetchOpts){queue->wish, place, take_page, queue});
-    queue->view->is_filling = queue->fetch != NULL;
 }
 
 static void fill_from_shelf(Queue *queue, const Event *request)
@@ -120,7 +119,6 @@ static void take_files(void *context, ByteList *output, Error *failure)
 {
     Queue *queue = context;
     queue->finding = NULL;
-    queue->view->is_filling = false;
     if (failure) {
         HUB_POST(queue->parts.hub, NEWS_RUN_REFUSED, .error = *failure);
         HUB_POST(queue->parts.hub, NEWS_NOTICE, .error = *failure);
@@ -149,7 +147,6 @@ static void open_paths(Queue *queue, const char *lines)
     }
     stop_filling(queue);
     queue->starts_run = false;
-    queue->view->is_filling = true;
     queue->finding =
         own_files_find(queue->parts.hub, lines, (WorkOpts){.on_done = take_files, .context = queue});
 }
@@ -306,6 +303,14 @@ static void handle(void *context, const Event *event)
         }
         stop_filling(queue);
         clear(queue);
+        break;
+    case REQUEST_LOAD_SONG:
+    case REQUEST_LOAD_FILE: /* songs that come late must not end the one that was chosen meanwhile */
+        if (queue->replaces || queue->finding) stop_filling(queue);
+        break;
+    case NEWS_SETTING_CHANGED:
+        if (text_equal(event->setting.key, "net.server"))
+            LIST_EACH(queued, &queue->view->songs) queued->song.listed = false;
         break;
     case NEWS_RUN_FINISHED: load_ahead(queue); break;
     case NEWS_SONG_LISTS:

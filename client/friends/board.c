@@ -100,8 +100,7 @@ static void take_board(void *context, HttpReply *reply)
         if (!listing->is_wanted) inquiry_want(listing, REFRESH_US);
         fetch_level_if_other(friends);
         friends_tell(friends, CHANGED_SCORES);
-    } else if (reply->error.code == ERROR_NOT_FOUND && text_starts_with(friends->track.id, "upload-") &&
-               !friends->board.chosen_course[0]) {
+    } else if (reply->error.code == ERROR_NOT_FOUND && !friends->board.chosen_course[0]) {
         track_forget(friends); /* so that it can be shared again */
     } else {
         if (friends->view->board.state != BOARD_READY) fail(friends, &reply->error);

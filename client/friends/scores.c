@@ -1,6 +1,7 @@
 /* Sending runs to their boards. Each goes into the outbox first, and leaves it only when the server has taken
  * or refused it. The server counts a run once, however often it is sent. */
 #include "client/friends/parts.h"
+#include "client/platform/http_failure.h"
 #include "client/store/outbox.h"
 #include "client/store/runs.h"
 #include "common/base/log.h"
@@ -68,13 +69,21 @@ static bool is_refusal(const HttpReply *reply)
     return false;
 }
 
+static bool is_away(const Error *why)
+{
+    return failure_is_outage(why) || why->code == ERROR_UPSTREAM;
+}
+
 static void take_answer(void *context, HttpReply *reply)
 {
     Friends *friends = context;
     json_t *json = inquiry_end_json(friends, &friends->scores.sending, reply);
     if (!json && !is_refusal(reply)) {
-        if (friends->view->standing.state == STANDING_SENDING)
-            friends->view->standing.state = STANDING_WAITING;
+        StandingView *standing = &friends->view->standing;
+        if (standing->state == STANDING_SENDING) {
+            standing->state = STANDING_WAITING;
+            standing->why = is_away(&reply->error) ? (Error){0} : reply->error;
+        }
         inquiry_retry(&friends->scores.sending);
         return;
     }

@@ -48,7 +48,7 @@ static void take_song(Friends *friends)
 {
     const SongRef *song = &friends->game->song.ref, *asked = &friends->track.asked;
     bool is_from_server =
-        !asked->is_own && (asked->listed || !asked->kept || source_is_outside(asked->source));
+        !asked->is_own && (asked->listed || !asked->kept || source_is_public(asked->source));
     /* The loader plays the player's own file instead, if that is the same recording. */
     bool is_that_song = text_equal(asked->id, song->id) || text_equal(asked->recording, song->recording);
     if (friends->player.server[0] && asked->id[0] && is_from_server && is_that_song) note(friends, asked->id);
@@ -131,6 +131,8 @@ static void hear(Friends *friends, const Event *event)
     case REQUEST_SHARE_SONG: share(friends); break;
     case NEWS_LOAD_STARTED:
     case REQUEST_CLOSE_SONG:
+        if (friends->view->board.state == BOARD_SHARING)
+            fail_sharing(friends, &(Error){ERROR_CANCELLED, "you left it before it had all been sent"});
         stop(friends);
         friends->track.id[0] = '\0';
         friends_tell(friends, CHANGED_TRACK);

@@ -51,7 +51,6 @@ typedef struct {
     LIST(QueuedSong) songs;
     size_t next;     /* the song to play next; the count when there is none */
     bool is_playing; /* the song before that one is the loaded one */
-    bool is_filling; /* songs have been asked for, and have not come yet */
     bool plays_on;   /* by itself, as the bot plays every song */
     int64_t total;
 } QueueView;

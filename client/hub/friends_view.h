@@ -72,7 +72,7 @@ typedef enum {
     STANDING_UNCOUNTED, /* see `why` */
     STANDING_GUEST,     /* it is sent if the player joins now */
     STANDING_SENDING,
-    STANDING_WAITING, /* for the server to come back */
+    STANDING_WAITING, /* for the server to come back, or for what `why` says */
     STANDING_PLACED,
 } StandingState;
 

@@ -160,6 +160,11 @@ bool source_is_outside(const char *source)
     return text_choice_index("library|upload|file", source) < 0;
 }
 
+bool source_is_public(const char *source)
+{
+    return source_is_outside(source) && !text_equal(source, "subsonic");
+}
+
 static bool is_switch_of(const SettingRow *row, const char *source)
 {
     return row->group == SETTINGS_GAME && text_starts_with(row->key, SWITCH_PREFIX) &&

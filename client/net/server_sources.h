@@ -15,6 +15,8 @@ void server_sources_update(ServerSources *sources, int64_t now_us);
 const char *source_display_name(const char *source);
 /* Whether searching it sends the player's words beyond the server. */
 bool source_is_outside(const char *source);
+/* Whether its ids mean the same songs on every server. */
+bool source_is_public(const char *source);
 /* By its setting, such as search.youtube. A source that has none is on. */
 bool source_is_switched_on(const GameConfig *settings, const char *source);
 bool sources_are_all_switched_on(const GameConfig *settings);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "client/net/api.h"
+#include "client/net/server_sources.h"
 #include "common/base/maths.h"
 #include "common/base/text.h"
 
@@ -23,7 +24,7 @@ bool track_read(const json_t *track, PlayerStore *store, bool is_own, SongRef *o
                      .tempo_bpm = (float)json_number_value(json_object_get(track, "tempo")),
                      .cached = json_is_true(json_object_get(track, "cached")),
                      .listed = true,
-                     .is_own = is_own};
+                     .is_own = is_own && !source_is_public(api_text(track, "source"))};
     text_copy(out->id, sizeof out->id, api_text(track, "id"));
     text_copy(out->title, sizeof out->title, api_text(track, "title"));
     text_copy(out->artist, sizeof out->artist, api_text(track, "artist"));

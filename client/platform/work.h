@@ -21,6 +21,7 @@ typedef struct {
     size_t request_size;
     ByteList data;    /* taken over; may be empty */
     SongBytes *audio; /* held; may be NULL */
+    bool reads_kept;  /* it calls storage_read, which in a browser only a worker can wait for */
     /* Optional. Called on the frame thread, unless cancelled. `failure` is NULL on success. It may take the
      * output, leaving a zeroed list. The work is freed after it. */
     void (*on_done)(void *context, ByteList *output, Error *failure);

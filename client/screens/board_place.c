@@ -32,7 +32,9 @@ static Verdict describe(const FriendsView *friends)
     case STANDING_PLACED: return describe_place(standing);
     case STANDING_SENDING: return (Verdict){"Sending…", .colour = THEME_MUTED};
     case STANDING_WAITING:
-        return (Verdict){"Saved", "It is sent when the server is back.", .colour = THEME_TEXT};
+        verdict = (Verdict){"Saved", "It is sent when the server is back.", .colour = THEME_TEXT};
+        if (standing->why.code) FORMAT(verdict.detail, "Not sent yet: %s", standing->why.msg);
+        break;
     case STANDING_GUEST:
         if (friends->player.can_join) return (Verdict){"", "Join to post this score.", .button = "Join"};
         FORMAT(verdict.detail, "A guest's scores are not sent.");

@@ -46,12 +46,6 @@ static void send_name(Screens *screens, JoinScreen *join)
     HUB_POST(screens->hub, REQUEST_JOIN, .text = name);
 }
 
-static void decline(Screens *screens)
-{
-    if (screens->settings->game.ask_to_join) setting_change(screens, "friends.ask_to_join", "false");
-    stack_close(screens, &screen_join);
-}
-
 static void draw_note(Screens *screens, JoinScreen *join, Box box)
 {
     const PlayerView *player = &screens->view->friends.player;
@@ -108,7 +102,9 @@ static void run(Screens *screens, void *state)
                 !ui_has_focus(ui, FIELD)   ? "Choose"
                 : ui->device == UI_GAMEPAD ? "Type"
                                            : "Join");
-    if (footer_action(&footer, UI_BACK, "Back") || declined) decline(screens);
+    if (declined && screens->settings->game.ask_to_join)
+        setting_change(screens, "friends.ask_to_join", "false");
+    if (footer_action(&footer, UI_BACK, "Back") || declined) stack_close(screens, &screen_join);
 }
 
 const Screen screen_join = {

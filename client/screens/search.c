@@ -6,6 +6,7 @@
 #include "client/screens/dialog.h"
 #include "client/screens/search_cards.h"
 #include "client/screens/search_header.h"
+#include "client/screens/search_links.h"
 #include "client/screens/search_services.h"
 #include "client/screens/song_list.h"
 #include "client/screens/stack.h"
@@ -52,6 +53,8 @@ typedef struct {
     Box field, side, tabs, list, cards;
 } Layout;
 
+enum { MOST_TYPED_IN_A_FRAME = 16 };
+
 static const char FIELD[] = "Search";
 
 typedef struct {
@@ -68,7 +71,7 @@ typedef struct {
 static bool has_words(const SearchScreen *search)
 {
     const char *text = search->query.edit.text;
-    return text[strspn(text, " ")] != '\0';
+    return text[strspn(text, " ")] != '\0' && !search_is_link(text);
 }
 
 static ShelfQuery query_of(const SearchScreen *search)
@@ -282,9 +285,11 @@ static void search_bar(Screens *screens, SearchScreen *search, Box field, Box bu
     }
     TextFieldOpts opts = {
         .name = FIELD, .placeholder = "Type any song or artist", .icon = ICON_SEARCH, .greedy = true};
+    size_t length_before = strlen(search->query.edit.text);
     bool entered = typing_field(screens, field, &search->query, opts);
-    if (is_challenge_link(search->query.edit.text)) { /* it holds a token, so it is never searched for */
-        HUB_POST(screens->hub, REQUEST_OPEN_CHALLENGE, .text = search->query.edit.text);
+    bool is_pasted = strlen(search->query.edit.text) > length_before + MOST_TYPED_IN_A_FRAME;
+    if ((entered || is_pasted) && search_is_link(search->query.edit.text)) {
+        search_follow_link(screens, search->query.edit.text);
         text_edit_set(&search->query.edit, "");
     }
     if (has_words(search) && search_services_exist(screens)) {

@@ -66,12 +66,13 @@ static void buttons(Screens *screens, Opened *opened, Box row)
 {
     Ui *ui = screens->ui;
     bool is_alike = opened->query.kind == SHELF_ALIKE;
-    int columns = is_alike ? 3 : 4;
+    int columns = is_alike ? 2 : 4;
     char name[SONG_TEXT_SIZE];
     FORMAT(name, "%s%s", is_alike ? "Like " : "", opened->group.song.title);
     bool plays = widget_main_button(ui, box_column(row, 0, columns, WIDGET_GAP), ICON_PLAY, "Play all");
-    bool shuffles = widget_button(ui, box_column(row, 1, columns, WIDGET_GAP), ICON_SHUFFLE, "Shuffle");
-    bool adds = widget_button(ui, box_column(row, 2, columns, WIDGET_GAP), ICON_PLUS, "Queue all");
+    bool shuffles =
+        !is_alike && widget_button(ui, box_column(row, 1, columns, WIDGET_GAP), ICON_SHUFFLE, "Shuffle");
+    bool adds = widget_button(ui, box_column(row, columns / 2, columns, WIDGET_GAP), ICON_PLUS, "Queue all");
     if (adds) toast_say(screens, "These songs are in the queue.");
     if (plays || shuffles || adds)
         HUB_POST(screens->hub, REQUEST_QUEUE_SHELF, .text = name, .on = !adds,

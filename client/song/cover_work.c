@@ -69,6 +69,7 @@ static Work *start(Hub *hub, const CoverRequest *request, WorkOpts opts)
 
 Work *cover_work_find(Hub *hub, const CoverRequest *request, WorkOpts opts)
 {
+    opts.reads_kept = true;
     opts.run = find;
     return start(hub, request, opts);
 }

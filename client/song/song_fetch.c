@@ -74,9 +74,33 @@ static void mark_whole(SongFetch *fetch)
     fetch->view->done_bytes = fetch->view->total_bytes = song_bytes_size(arriving(fetch));
 }
 
+static void start_counting(SongFetch *fetch)
+{
+    fetch->window_us = clock_now_us();
+    fetch->window_bytes = fetch->view->done_bytes = arriving(fetch) ? song_bytes_size(arriving(fetch)) : 0;
+}
+
+static void return_to_original(SongFetch *fetch, const Error *why)
+{
+    log_debug("no Opus copy: %s", why->msg);
+    song_fetch_stop(fetch);
+    fetch->has_no_opus = true;
+    fetch->view->is_opus = false;
+    fetch->view->total_bytes = fetch->original_bytes;
+    fetch->playable = fetch->original;
+    fetch->retry_at_us = clock_now_us();
+    start_counting(fetch);
+}
+
 /* The bytes are no use, and have been discarded. */
 static void fail_for_good(SongFetch *fetch, const Error *why)
 {
+    if (fetch->view->is_opus && fetch->view->stage == LOAD_DONE && fetch->original &&
+        fetch->playable == fetch->original) {
+        fetch->has_all_audio = false;
+        return_to_original(fetch, why);
+        return;
+    }
     fetch->has_all_audio = true; /* so that they are not resumed */
     if (why->code == ERROR_DAMAGED && fetch->resumed && fetch->view->stage != LOAD_DONE)
         fetch->opts.on_stale_part(fetch->opts.context);
@@ -139,12 +163,6 @@ static void take_audio_end(void *context, const HttpReply *reply)
         check_if_complete(fetch);
 }
 
-static void start_counting(SongFetch *fetch)
-{
-    fetch->window_us = clock_now_us();
-    fetch->window_bytes = fetch->view->done_bytes = arriving(fetch) ? song_bytes_size(arriving(fetch)) : 0;
-}
-
 static void follow_download(SongFetch *fetch, int64_t now_us)
 {
     LoadingView *view = fetch->view;
@@ -185,18 +203,6 @@ static bool should_retry(const SongFetch *fetch, const Error *why, int64_t outag
     if (why->code == ERROR_NO_SPACE && server_link_is_own(fetch->link))
         return storage_make_room(ROOM_FOR_SONGS);
     return why->code == ERROR_NETWORK && fetch->had_contact && outage_length_us < OUTAGE_PATIENCE_US;
-}
-
-static void return_to_original(SongFetch *fetch, const Error *why)
-{
-    log_debug("no Opus copy: %s", why->msg);
-    song_fetch_stop(fetch);
-    fetch->has_no_opus = true;
-    fetch->view->is_opus = false;
-    fetch->view->total_bytes = fetch->original_bytes;
-    fetch->playable = fetch->original;
-    fetch->retry_at_us = clock_now_us();
-    start_counting(fetch);
 }
 
 static void take_failure(void *context, const Error *why)

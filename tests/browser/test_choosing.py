@@ -47,3 +47,11 @@ def test_a_playlist_from_windows(game, album):
     game.desktop.drop(playlist, *(album / name for name in NAMES))
     game.wait_shown("1 of the playlist's songs")
     wait_queue(game, ["Café", "Two"])
+
+
+def test_a_playlist_does_not_take_a_namesake_from_another_folder(game, album):
+    playlist = album / "mix.m3u"
+    playlist.write_text("Live/2 Two.wav\nDisc 1/10 Ten.wav\n./2 Two.wav\n")
+    game.desktop.drop(playlist, album / "Disc 1")
+    game.wait_shown("1 of the playlist's songs")
+    wait_queue(game, ["Ten", "Two"])

@@ -105,3 +105,20 @@ def test_a_guest_takes_a_friends_fix(start_game, short_server, home):
     wait_until(lambda: short_server.get_json(path)["fixes"][0]["players"] == ["cy", "Di"], "Di's fix")
     assert game.stop() == 0
     assert saved_settings(home)["friends.ask_to_join"] == "false"
+
+
+def test_a_song_kept_from_another_server_has_no_board_here(start_game, start_daemon, subsonic, short_song):
+    subsonic.add("Night Drive", audio=short_song.read_bytes(), duration=5)
+    first = start_daemon({"sources": "subsonic", **subsonic.settings})
+    game = start_game("--server", first.address, "--search", "night", settings=ON_THE_ROAD)
+    game.wait_screen("results")
+    assert game.stop() == 0
+
+    second = start_daemon({"log.level": "debug"})
+    address = second.address.replace(second.player_token, second.add_friend("cy"))
+    game = start_game("--server", address, settings=ON_THE_ROAD)
+    game.click("Recent")
+    game.click("Night Drive")
+    game.choose("Play")
+    game.wait_shown("This song is not shared")
+    assert "/scores" not in second.log

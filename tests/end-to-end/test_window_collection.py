@@ -209,6 +209,29 @@ def test_own_songs_stay_in_view_on_a_friends_server(start_game, start_daemon, ho
     game.wait_focus(theirs[0].name)
 
 
+def test_a_pasted_address_is_followed_and_its_artists_and_genres_are_browsed(
+    start_game, start_daemon, tmp_path
+):
+    first, second = write_collection(tmp_path / "theirs", [3, 2], lambda _: 1.5)
+    before = start_daemon({"log.level": "debug"})
+    daemon = start_daemon(libraries=[tmp_path / "theirs"])
+    game = start_game("--server", before.address_file, settings={**THRIFTY, "rules.no_fail": True})
+    game.widget("Artists")
+    game.paste(daemon.address)
+    game.widget(first.titles[0])
+    assert daemon.player_token not in before.log
+
+    game.click("Artists")
+    game.click(second.artist)
+    wait_songs(game, [second.name, *second.titles])
+    game.key("Escape")
+    game.click("Genres")
+    game.click(first.genre)
+    wait_songs(game, first.titles)
+    game.click("Shuffle")
+    game.wait_shown("after 1 of 3")
+
+
 def test_dropped_songs_and_results_that_ignore_play_keys(start_game, tmp_path):
     (album,) = write_collection(tmp_path / "music", [2], lambda _: 1.5)
     (tmp_path / "broken.mp3").write_text("not a song")

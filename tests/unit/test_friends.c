@@ -1,5 +1,6 @@
 /* Challenge links, and what the game keeps about servers. */
 #include "client/friends/challenge_link.h"
+#include "client/net/tracks.h"
 #include "client/store/memberships.h"
 #include "client/store/outbox.h"
 #include "common/base/maths.h"
@@ -84,6 +85,25 @@ static void test_a_players_unsent_runs_take_turns(void **state)
     player_store_close(store);
 }
 
+static void test_a_public_song_belongs_to_no_one_server(void **state)
+{
+    (void)state;
+    PlayerStore *store = player_store_open(":memory:", NULL);
+    const struct {
+        const char *source;
+        bool is_own;
+    } cases[] = {
+        {"library", true}, {"upload", true}, {"subsonic", true}, {"youtube", false}, {"archive", false}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        json_t *track = json_pack("{ss, ss}", "id", "any", "source", cases[i].source);
+        SongRef song;
+        assert_true(track_read(track, store, true, &song));
+        assert_int_equal(song.is_own, cases[i].is_own);
+        json_decref(track);
+    }
+    player_store_close(store);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -91,6 +111,7 @@ int main(void)
         cmocka_unit_test(test_a_broken_link_is_refused),
         cmocka_unit_test(test_a_token_is_kept_for_its_server_alone),
         cmocka_unit_test(test_a_players_unsent_runs_take_turns),
+        cmocka_unit_test(test_a_public_song_belongs_to_no_one_server),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

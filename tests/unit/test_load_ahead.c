@@ -97,12 +97,24 @@ static void test_a_song_ahead_follows_the_settings_and_gives_way(void **state)
     assert_true(view->song.timeline->duration == 3 && view->ahead.loading.stage == LOAD_IDLE);
 }
 
+static void test_dropped_songs_that_come_late_do_not_end_the_chosen_one(void **state)
+{
+    (void)state;
+    HUB_POST(hub, REQUEST_OPEN_PATHS, .text = "first.wav\nnext.wav");
+    HUB_POST(hub, REQUEST_LOAD_FILE, .text = "next.wav");
+    RUN_UNTIL(heard[NEWS_SONG_READY]);
+    assert_string_equal(view->song.ref.title, "next");
+    assert_int_equal(view->queue.songs.count, 0);
+}
+
 #define LOADED_TEST(test) cmocka_unit_test_setup_teardown(test, load_first_song, stop_engine)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {LOADED_TEST(test_a_song_loaded_ahead_is_ready_in_the_same_frame),
-                                       LOADED_TEST(test_a_failure_ahead_is_silent_and_not_kept),
-                                       LOADED_TEST(test_a_song_ahead_follows_the_settings_and_gives_way)};
+    const struct CMUnitTest tests[] = {
+        LOADED_TEST(test_a_song_loaded_ahead_is_ready_in_the_same_frame),
+        LOADED_TEST(test_a_failure_ahead_is_silent_and_not_kept),
+        LOADED_TEST(test_a_song_ahead_follows_the_settings_and_gives_way),
+        LOADED_TEST(test_dropped_songs_that_come_late_do_not_end_the_chosen_one)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

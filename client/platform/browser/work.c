@@ -58,7 +58,7 @@ Work *work_start(Hub *hub, const WorkOpts *opts)
 {
     Work *work = NEW(Work);
     SongBytes *audio = song_bytes_hold(opts->audio);
-    *work = (Work){.hub = hub, .opts = *opts, .in_worker = audio || opts->data.count};
+    *work = (Work){.hub = hub, .opts = *opts, .in_worker = audio || opts->data.count || opts->reads_kept};
     hub_expect_call(hub);
     if (work->in_worker) {
         worker_begin(work, opts->run, opts->request, opts->request_size, opts->data.items, opts->data.count,

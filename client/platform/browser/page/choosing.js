@@ -72,9 +72,14 @@ const endingsOf = (path) =>
 async function inOrderOf(playlist, songs) {
   const byEnding = new Map(songs.flatMap((song) => endingsOf(song.place).map((ending) => [ending, song])));
   const entries = await entriesOf(playlist);
-  const listed = entries.flatMap((entry) =>
-    [...endingsOf(entry), ...endingsOf(unescaped(entry))].flatMap((ending) => byEnding.get(ending) ?? []).slice(0, 1),
-  );
+  /** A name alone does not tell two folders' songs apart. @param {string} entry */
+  const matches = (entry) =>
+    endingsOf(entry).flatMap((ending) => {
+      const song = byEnding.get(ending);
+      const isFromAnotherFolder = !ending.includes("/") && song?.place.includes("/") && /[^./\\][/\\]/.test(entry);
+      return song && !isFromAnotherFolder ? [song] : [];
+    });
+  const listed = entries.flatMap((entry) => [...matches(entry), ...matches(unescaped(entry))].slice(0, 1));
   if (listed.length < entries.length)
     warn(`${entries.length - listed.length} of the playlist's songs did not come with it; choose them together`);
   return listed;
