@@ -221,9 +221,7 @@ void analysis_job_run(AnalysisJob *job, Error *outcome)
     /* Another job may have stored the timeline just before this one was listed. */
     bool ok =
         analysis_job_find_stored(job, outcome) || (analyze(job, &work, outcome) && keep(job, &work, outcome));
-    free(work.timeline);
-    free(work.packed);
-    free(work.cover);
+    work_release(&work);
     if (!ok && job->is_new_upload && outcome->code == ERROR_CANCELLED) return;
     *(ok && work.report.timeline_size == 0 ? &jobs->analyses_reused : &jobs->analyses_run) += job->has_worker;
     if (ok) {

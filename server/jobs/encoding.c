@@ -20,8 +20,7 @@ static bool encode(const Encoding *encoding, Error *err)
     bool ok = workers_run(&jobs->workers, &work, err);
     jobs->busy_workers--;
     gate_leave(&jobs->analyzing);
-    free(work.timeline);
-    free(work.cover);
+    work_release(&work);
     return ok;
 }
 

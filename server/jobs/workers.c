@@ -242,3 +242,10 @@ bool workers_run(Workers *workers, Work *work, Error *err)
     const Error *failure = &work->report.error;
     return failure->code == ERROR_NONE || error_set(err, failure->code, "%s", failure->msg);
 }
+
+void work_release(Work *work)
+{
+    free(work->timeline);
+    free(work->packed);
+    free(work->cover);
+}

@@ -22,7 +22,7 @@ typedef struct {
     void *context;
 
     WorkReport report;
-    char *timeline, *packed, *cover; /* the caller frees them, also after a failure */
+    char *timeline, *packed, *cover;
 } Work;
 
 void workers_init(Workers *workers, const ServerSettings *settings, int computing_places);
@@ -33,3 +33,5 @@ void workers_warm(Workers *workers);
 /* Feeds the song to a worker as it grows, and blocks until the worker is done. A worker that crashes, hangs
  * or passes a limit is ERROR_CRASHED. If the song fails, so does this, with the same cause. */
 bool workers_run(Workers *workers, Work *work, Error *err);
+/* Frees what the worker sent, which there can be after a failure too. */
+void work_release(Work *work);
