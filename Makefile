@@ -12,7 +12,7 @@ CFLAGS ?= -O2 -g
 WERROR ?= $(if $(CI),-Werror)
 sanitize_address := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 sanitize_thread := -O1 -g1 -fsanitize=thread
-sanitize_fuzzer := $(sanitize_address) -fsanitize=fuzzer-no-link
+sanitize_fuzzer := $(sanitize_address) -fsanitize=fuzzer-no-link -Wno-missing-field-initializers
 ifeq ($(SANITIZE),fuzzer)
 CC := clang
 endif

@@ -9,9 +9,13 @@ when = $(if $(strip $(1)),$(2) $(1))
 
 .PHONY: tools lint format
 
-tools: $(TOOLS)/bin/yt-dlp
-$(TOOLS)/bin/yt-dlp:
+# Named for its recipe, so that a tool that is added there gets installed.
+TOOLS_INSTALLED := $(TOOLS)/installed-$(firstword $(shell cksum deploy/setup-tools 2>/dev/null))
+
+tools: $(TOOLS_INSTALLED)
+$(TOOLS_INSTALLED):
 	deploy/setup-tools $(TOOLS)
+	@touch $@
 
 lint: tools $(GLAD) ## run every linter, or on FILES="..." alone
 	@echo "layout"; mk/check_layout.py
