@@ -1,4 +1,5 @@
 /* tactusd: picks the subcommand. */
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 
@@ -45,6 +46,7 @@ int main(int argc, char **argv)
 {
     signal(SIGPIPE, SIG_IGN); /* a peer that leaves, or a file past its limit, is an error to report */
     signal(SIGXFSZ, SIG_IGN);
+    mallopt(M_MXFAST, 0); /* FFmpeg's aligned allocations empty these bins again and again, which costs 3% */
     const char *word = argc > 1 ? argv[1] : NULL;
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         if (text_equal(word, commands[i].name)) return commands[i].run(argc - 1, argv + 1);
