@@ -45,12 +45,12 @@ READ_STORE = """
 KEPT_SIZES = """
     import("./kept.js").then((kept) => arguments[0]([...kept.copies.values()].map((blob) => blob.size)));
 """
-COUNT_COLOURS = """
+LIST_COLOURS = """
     requestAnimationFrame(() => {
       const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
       copy.drawImage(canvas, 0, 0);
       const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
-      arguments[0](new Set(new Uint32Array(data.buffer)).size);
+      arguments[0]([...new Set(new Uint32Array(data.buffer))]);
     });
 """
 # Without a graphics card, every frame takes the processor from the game.
@@ -234,7 +234,10 @@ class BrowserGame(Game):
         return self.browser.execute_async_script(KEPT_SIZES)
 
     def count_colours(self):
-        return self.browser.execute_async_script(COUNT_COLOURS)
+        return len(self.browser.execute_async_script(LIST_COLOURS))
+
+    def shows_colour(self, rgb):
+        return int.from_bytes([*rgb, 255], "little") in self.browser.execute_async_script(LIST_COLOURS)
 
     def _catch_up(self):
         for line in self.run("return window.gameLog?.splice(0) ?? []"):
