@@ -1,7 +1,7 @@
 """The browser game in Chromium: its size, its start, its analysis beside essentia.js, its frames, its memory,
 picture against sound, and whether it plays the same game as the native program and arm64.
 
-Name parts to run only those: start analysis frames memory sync same.
+Name parts to run only those: start analysis sweep frames memory sync same.
 """
 
 import argparse
@@ -21,6 +21,7 @@ ROOT = Path(__file__).parents[2]
 sys.path += [str(ROOT / "tests/end-to-end"), str(ROOT / "tests/browser")]
 
 import bench_sync  # noqa: E402
+from bench_analysis import encode, ffmpeg  # noqa: E402
 from chromium import BrowserGame, start_chromium, static_host, with_settings  # noqa: E402
 from same_game import compare_builds  # noqa: E402
 from support.daemon import Daemon  # noqa: E402
@@ -63,6 +64,13 @@ TIME_ESSENTIA = """
       const beats = essentia.BeatTrackerDegara(signal).ticks.size();
       return beats && [performance.now() - fromBytes, performance.now() - start];
     })().then(done, (error) => done(String(error)));
+"""
+TIME_NPM = """
+    import { readFileSync } from "node:fs";
+    import { analyze } from "./build/wasm/npm/index.js";
+    const samples = new Float32Array(readFileSync(process.argv[1]).buffer), start = performance.now();
+    await analyze(samples, 22050);
+    console.log((performance.now() - start) / 1000);
 """
 # Without a graphics card, only a small picture leaves the processor time to keep a steady pace.
 SHRINK_CANVAS = "Object.assign(canvas.style, { width: '160px', height: '90px' })"
@@ -121,6 +129,38 @@ def start(_: list[Path], folder: Path) -> None:
         daemon.stop()
 
 
+def drop_to_level_s(game: Any, song: Path) -> float:
+    with static_host(WEB) as host:
+        game.before_each_page(TIME_LOAD)
+        game.open(with_settings(host.url, {**SMALL, "video.fps_limit": 1}))
+        game.browser.execute_async_script(COUNT_FRAMES, 120)  # as long as choosing a file takes
+        game.desktop.drop(song)
+        game.wait_screen("song")
+        return float(game.run("return loadMs")) / 1000
+
+
+def sweep(songs: list[Path], folder: Path) -> None:
+    """Small and large files, each dropped once; and as many mono samples in the npm package."""
+    encode(songs[-1], folder)
+    short, mix = folder / "short.mp3", folder / "mix.mp3"
+    for path, seconds in ((short, "10"), (mix, "3600")):
+        ffmpeg("-stream_loop", "-1", "-i", folder / "song.mp3", "-t", seconds, "-c", "copy", path)
+    files = {
+        "10 s MP3": short,
+        **{f"4 min {name}": folder / f"song.{name}" for name in ("m4a", "opus", "flac")},
+        "1 h MP3": mix,
+    }
+    for name, song in files.items():
+        with fresh_game() as game:
+            report(f"{name}, from the drop to its level", f"{drop_to_level_s(game, song):.2f} s", "")
+    for name in ("10 s MP3", "4 min flac", "1 h MP3"):
+        ffmpeg("-y", "-i", files[name], "-ac", "1", "-ar", "22050", "-f", "f32le", folder / "samples")
+        command = ["node", "--input-type=module", "-e", TIME_NPM, str(folder / "samples")]
+        report(
+            f"{name}, as samples in Node.js", f"{float(subprocess.check_output(command, cwd=ROOT)):.2f} s", ""
+        )
+
+
 def analysis(songs: list[Path], folder: Path) -> None:
     """The best of several rounds, each in a new browser."""
     subprocess.run(["make", "-s", "build/essentia"], cwd=ROOT, check=True)
@@ -129,13 +169,8 @@ def analysis(songs: list[Path], folder: Path) -> None:
         shutil.copy(ROOT / "build/essentia/node_modules/essentia.js/dist" / name, folder)
     ours, theirs = [], []
     for _ in range(ROUNDS):
-        with fresh_game() as game, static_host(WEB) as host, static_host(folder) as peer:
-            game.before_each_page(TIME_LOAD)
-            game.open(with_settings(host.url, {**SMALL, "video.fps_limit": 1}))
-            game.browser.execute_async_script(COUNT_FRAMES, 120)  # as long as choosing a file takes
-            game.desktop.drop(song)
-            game.wait_screen("song")
-            ours.append(game.run("return loadMs") / 1000)
+        with fresh_game() as game, static_host(folder) as peer:
+            ours.append(drop_to_level_s(game, song))
             game.browser.get(peer.url)
             theirs.append(game.browser.execute_async_script(TIME_ESSENTIA))
     report("four-minute MP3, from the drop to its level", f"{min(ours):.2f} s", "")
@@ -251,7 +286,7 @@ def same(songs: list[Path], folder: Path) -> None:
 
 def main() -> None:
     parts: dict[str, Callable[[list[Path], Path], None]] = {
-        part.__name__: part for part in (start, analysis, frames, memory, sync, same)
+        part.__name__: part for part in (start, analysis, sweep, frames, memory, sync, same)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--songs", type=Path, default=ROOT / "build/demo")
@@ -260,7 +295,7 @@ def main() -> None:
     arguments = parser.parse_args()
     songs = sorted(path.resolve() for path in arguments.songs.iterdir() if path.suffix in AUDIO)
     if not arguments.no_build:
-        subprocess.run(["make", "-s", "web"], cwd=ROOT, check=True)
+        subprocess.run(["make", "-s", "npm"], cwd=ROOT, check=True)
     for name in arguments.parts:
         with tempfile.TemporaryDirectory() as folder:
             parts[name](songs, Path(folder))

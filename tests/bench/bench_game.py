@@ -77,6 +77,19 @@ class Rig:
         return wait_until(found, "a frame")[0]
 
 
+@contextmanager
+def private_rig(programs: Path) -> Iterator[Rig]:
+    """With a display and a home folder of its own."""
+    xvfb, display = start_xvfb()
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            private = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"), folder)
+            os.environ.update(private, TACTUS_SOURCES="library,upload", ALSOFT_DRIVERS="null")
+            yield Rig(programs.resolve(), Path(folder), display)
+    finally:
+        xvfb.terminate()
+
+
 def launch_ms(rig: Rig) -> float:
     start_us = time.monotonic() * 1e6
     with rig.game([], {}):
@@ -84,7 +97,7 @@ def launch_ms(rig: Rig) -> float:
 
 
 def from_second(song: Path, start_s: int) -> bytes:
-    """Another song to the daemon, which waits for the whole of one whose opening it knows."""
+    """Another song to the daemon, since it opens differently."""
     command = ["ffmpeg", "-v", "error", "-ss", str(start_s), "-i", str(song), "-c", "copy", "-f", "mp3", "-"]
     return subprocess.check_output(command)
 
@@ -169,7 +182,7 @@ def measure(rig: Rig, song: Path) -> None:
                 "250 ms",
             )
             edit_ms = new_song_ms(rig, daemon, archive, from_second(song, 0)[:-50_000], "edit")
-            row("the same for another edit of a song that is cached", f"{edit_ms:.0f} ms", "")
+            row("the same for another edit of a song that is cached", f"{edit_ms:.0f} ms", "250 ms")
             kept, restart = cached_song_ms(rig, daemon, "alpha", 2048)
             row("a song that the game has kept, to play", f"{kept:.0f} ms", "150 ms")
             for path in (rig.folder / "tactus/songs").iterdir():
@@ -196,15 +209,8 @@ def main() -> None:
     parser.add_argument("--songs", type=Path, default=Path("build/demo"))
     parser.add_argument("--programs", type=Path, default=Path("build"))
     arguments = parser.parse_args()
-    xvfb, display = start_xvfb()
-    try:
-        with tempfile.TemporaryDirectory() as folder:
-            private = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"), folder)
-            os.environ.update(private, TACTUS_SOURCES="library,upload", ALSOFT_DRIVERS="null")
-            rig = Rig(arguments.programs.resolve(), Path(folder), display)
-            measure(rig, four_minute_mp3(arguments.songs, rig.folder))
-    finally:
-        xvfb.terminate()
+    with private_rig(arguments.programs) as rig:
+        measure(rig, four_minute_mp3(arguments.songs, rig.folder))
 
 
 if __name__ == "__main__":

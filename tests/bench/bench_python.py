@@ -82,6 +82,11 @@ def measure(song: Path) -> None:
     print(f"{'target':28}{10:31}{'+5%':>27}")
 
 
+def install_package(site: str) -> None:
+    subprocess.run(["make", "-s", "python-module"], check=True)
+    shutil.copy("build/python/_native.so", shutil.copytree("bindings/python/tactus", f"{site}/tactus"))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--songs", type=Path, required=True)
@@ -96,9 +101,9 @@ def main() -> None:
             )
         )
         return
-    subprocess.run(["make", "-s", "build/librosa", "python-module"], check=True)
+    subprocess.run(["make", "-s", "build/librosa"], check=True)
     with tempfile.TemporaryDirectory() as site:
-        shutil.copy("build/python/_native.so", shutil.copytree("bindings/python/tactus", f"{site}/tactus"))
+        install_package(site)
         command = ["build/librosa/bin/python", *sys.argv, "--measure"]
         subprocess.run(command, env=os.environ | {"PYTHONPATH": site}, check=True)
     print("Eight analyses at once under ThreadSanitizer:", flush=True)

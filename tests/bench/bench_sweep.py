@@ -1,6 +1,8 @@
 """Each codec and length through each interface, from nothing cached to the answer."""
 
 import argparse
+import importlib
+import math
 import os
 import subprocess
 import sys
@@ -12,9 +14,24 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).parents[1] / "end-to-end"))
 
 from bench_analysis import AUDIO, ENCODINGS, SONG_S, encode, ffmpeg
+from bench_python import install_package
 from support.daemon import Daemon, wait_until
 
-COLUMNS = ("analyze", "CSV", "upload", "library", "Spotify", "features", "export", "Opus starts", "game")
+COLUMNS = (
+    "analyze",
+    "CSV",
+    "Python",
+    "upload",
+    "library",
+    "Spotify",
+    "features",
+    "export",
+    "board",
+    "Opus starts",
+    "game",
+)
+MIX_S = 3 * 3600
+LONGEST_BOARD_S = 1800
 OPUS_START_BYTES = 60_000  # five seconds
 ROUNDS = 2  # the best is shown; a mix takes long enough to be timed once
 
@@ -34,7 +51,7 @@ def run_ms(*command: str | Path) -> float:
     return elapsed_ms(lambda: subprocess.run(command, stdout=subprocess.DEVNULL, check=True))
 
 
-def library_ms(song: Path, data: Path) -> list[float]:
+def library_ms(song: Path, seconds: int, data: Path) -> list[float]:
     daemon = Daemon("build/tactusd", data, {"library.analyze": False}, libraries=[song.parent]).start()
     try:
         listed = wait_until(lambda: daemon.search("")["tracks"], "the library")[0]
@@ -51,6 +68,9 @@ def library_ms(song: Path, data: Path) -> list[float]:
             after_a_pause(lambda: fetch(f"/spotify/v1/audio-analysis/{spotify_id}")),
             elapsed_ms(lambda: fetch(f"/spotify/v1/audio-features/{spotify_id}")),
             elapsed_ms(lambda: fetch(f"/v1/tracks/{track}/timeline?format=midi")),
+            elapsed_ms(lambda: fetch(f"/v1/tracks/{track}/scores?difficulty=expert"))
+            if seconds <= LONGEST_BOARD_S
+            else math.nan,
             after_a_pause(lambda: fetch(f"/v1/tracks/{track}/opus", OPUS_START_BYTES)),
         ]
         return [first_ms, *later_ms]
@@ -79,8 +99,9 @@ def measure(source: Path, seconds: int) -> list[float]:
         return [
             run_ms("build/tactusd", "analyze", song),
             run_ms("build/tactusd", "analyze", song.parent, "--format", "csv"),
+            elapsed_ms(lambda: sys.modules["tactus"].analyze(song)),
             upload_ms(song, Path(name, "uploads")),
-            *library_ms(song, Path(name, "data")),
+            *library_ms(song, seconds, Path(name, "data")),
             run_ms("build/tactus", song, "--print-level"),
         ]
 
@@ -88,17 +109,22 @@ def measure(source: Path, seconds: int) -> list[float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--songs", type=Path, required=True)
-    parser.add_argument("--seconds", type=int, nargs="+", default=[10, SONG_S], help="10800 is a long mix")
+    parser.add_argument(
+        "--seconds", type=int, nargs="+", default=[10, SONG_S, MIX_S], help="a long mix is timed as MP3 alone"
+    )
     parser.add_argument("--codecs", nargs="+", default=[*ENCODINGS, "wav"])
     arguments = parser.parse_args()
     song = max(path for path in arguments.songs.rglob("*") if path.suffix.lower() in AUDIO)
     print(f"Milliseconds to the answer for {song.stem}; the game's is a file to its level")
-    print("Spotify is its audio analysis. The features and the export are of a song that is analysed.")
+    print("Spotify is its audio analysis. The features, export and board are of a song that is analysed.")
     print(f"{'':14}", *(f"{name:>12}" for name in COLUMNS))
     with tempfile.TemporaryDirectory() as name:
         encode(song, Path(name))
+        install_package(name)
+        sys.path.append(name)
+        importlib.import_module("tactus")
         for seconds in arguments.seconds:
-            for codec in arguments.codecs:
+            for codec in arguments.codecs if seconds < MIX_S else ["mp3"]:
                 rounds = ROUNDS if seconds <= SONG_S else 1
                 runs = [measure(Path(name, f"song.{codec}"), seconds) for _ in range(rounds)]
                 figures = map(min, zip(*runs, strict=True))

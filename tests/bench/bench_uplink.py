@@ -6,22 +6,19 @@ its last byte is in. With --long every case is, the first is played to its end, 
 
 import argparse
 import itertools
-import os
 import shutil
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
 sys.path.append(str(Path(__file__).parents[1] / "end-to-end"))
 
-from bench_game import Rig
+from bench_game import Rig, private_rig
 from support.daemon import Daemon
 from support.frame_log import OVER, PAUSED, PLAYING, read_frames
 from support.link import Link
-from support.x11 import start_xvfb
 
 SONG_BYTES = 45_000_000
 ROUND_TRIP_S = 0.04
@@ -113,17 +110,11 @@ def main() -> None:
     parser.add_argument("--programs", type=Path, default=Path("build"))
     parser.add_argument("--long", action="store_true", help="takes about ten minutes")
     arguments = parser.parse_args()
-    xvfb, display = start_xvfb()
-    try:
-        with tempfile.TemporaryDirectory() as folder:
-            private = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"), folder)
-            os.environ.update(private, TACTUS_SOURCES="library,upload", ALSOFT_DRIVERS="null")
-            music = Path(folder) / "music"
-            music.mkdir()
-            make_song(arguments.songs, music / "song.flac")
-            measure(Rig(arguments.programs.resolve(), Path(folder), display), music, arguments.long)
-    finally:
-        xvfb.terminate()
+    with private_rig(arguments.programs) as rig:
+        music = rig.folder / "music"
+        music.mkdir()
+        make_song(arguments.songs, music / "song.flac")
+        measure(rig, music, arguments.long)
 
 
 if __name__ == "__main__":
