@@ -13,7 +13,8 @@ typedef struct {
     ShelfItem group;
     ShelfQuery query;
     Grid grid;
-    UiId focus; /* when another was opened from it */
+    char likeness[64]; /* what the songs of a SHELF_ALIKE are near to */
+    UiId focus;        /* when another was opened from it */
 } Opened;
 
 /* A folder leads to folders, so several are open at once. The first screen's shelf is at depth 0. */
@@ -22,7 +23,7 @@ typedef struct {
     int depth;
 } ShelfScreen;
 
-void shelf_open(Screens *screens, const ShelfItem *group)
+static Opened *open_group(Screens *screens, const ShelfItem *group)
 {
     ShelfScreen *shelf = stack_open(screens, &screen_shelf);
     shelf->trail[shelf->depth].focus = screens->ui->focus;
@@ -33,6 +34,12 @@ void shelf_open(Screens *screens, const ShelfItem *group)
     memcpy(opened->query.except, group->song.recording, sizeof group->song.recording);
     ui_focus(screens->ui, "Play all");
     screens->ui->enabled = false;
+    return opened;
+}
+
+void shelf_open(Screens *screens, const ShelfItem *group)
+{
+    open_group(screens, group);
 }
 
 void shelf_open_alike(Screens *screens)
@@ -42,9 +49,9 @@ void shelf_open_alike(Screens *screens)
     KeyNames key = key_names(summary.key);
     ShelfItem item = {.song = song->ref, .opens = SHELF_ALIKE};
     FORMAT(item.key, "%.1f,%.3f%s%s", summary.tempo, summary.energy, key.camelot[0] ? "," : "", key.camelot);
-    FORMAT(item.song.artist, "%.0f BPM%s%s", summary.tempo, key.name[0] ? "  ·  " : "", key.name);
     flow_leave_song(screens);
-    shelf_open(screens, &item);
+    Opened *opened = open_group(screens, &item);
+    FORMAT(opened->likeness, "Near %.0f BPM%s%s", summary.tempo, key.name[0] ? " and " : "", key.name);
 }
 
 static SleeveRoom draw_sleeve(Screens *screens, const Opened *opened, const ShelfView *view)
@@ -58,7 +65,7 @@ static SleeveRoom draw_sleeve(Screens *screens, const Opened *opened, const Shel
     int64_t count = kind == SHELF_FOLDER || !view->answered ? opened->group.song_count : (int64_t)view->total;
     FORMAT(facts, "%s", format_count(count, "song").text);
     if (song->duration_s > 0) FORMAT_MORE(facts, "  ·  %s", format_duration(song->duration_s).text);
-    if (kind == SHELF_ALIKE) FORMAT(facts, "Nearest in tempo, key and energy");
+    if (kind == SHELF_ALIKE) FORMAT(facts, "%s", opened->likeness);
     return sleeve_draw(screens, &(Sleeve){kinds[kind], song->title, song->artist, facts, .cover = song});
 }
 
