@@ -9,8 +9,10 @@ RUN sed -i 's/^Types: deb$/Types: deb deb-src/' /etc/apt/sources.list.d/debian.s
  && apt-get install -y -qq --no-install-recommends dpkg-dev gcc libc6-dev libopus-dev make nasm pkg-config zlib1g-dev
 WORKDIR /ffmpeg
 COPY deploy/ffmpeg-options .
-RUN apt-get source -qq ffmpeg && cd ffmpeg-*/ \
- && xargs ./configure --enable-pic --enable-libopus --enable-encoder=libopus,mjpeg --enable-muxer=opus <../ffmpeg-options \
+# What the daemon writes comes last, since the shared options begin by switching everything off.
+RUN echo --enable-pic --enable-libopus --enable-encoder=libopus,mjpeg --enable-muxer=opus >>ffmpeg-options \
+ && apt-get source -qq ffmpeg && cd ffmpeg-*/ && xargs ./configure <../ffmpeg-options \
+ && for part in LIBOPUS_ENCODER MJPEG_ENCODER OPUS_MUXER; do grep -x "CONFIG_$part=yes" ffbuild/config.mak || exit; done \
  && make -s -j"$(nproc)" install
 
 COPY deploy/packages.txt /src/deploy/
