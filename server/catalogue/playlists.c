@@ -5,7 +5,8 @@
 #include "common/base/log.h"
 #include "common/base/text.h"
 
-enum { LONGEST_ENDING = 4, AMBIGUOUS = NOWHERE - 1 };
+enum { LONGEST_ENDING = 4 };
+#define AMBIGUOUS (NOWHERE - 1)
 
 typedef struct {
     const Listing *listing;
