@@ -14,7 +14,7 @@ AUDIO = tagged_wav()
 class Supysonic:
     def __init__(self, folder):
         self.folder = folder
-        self.song = folder / "music/drive.flac"
+        self.song = folder / "music/Tides/drive.flac"  # newer releases forget the top folder's cover
         self.url = ""
 
     def run(self, *commands):
