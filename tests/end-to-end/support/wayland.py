@@ -189,7 +189,7 @@ class WaylandDesktop:
     def clipboard(self):
         return self._run("wl-paste", "--no-newline").decode()
 
-    def drop(self, _path):
+    def drop(self, *paths):
         pytest.skip("on Wayland, only a program with a window of its own can start a drag")
 
     def resize(self, width, height):
