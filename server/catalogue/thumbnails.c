@@ -18,6 +18,8 @@ enum { CHILDREN = 2, CHILD_TIMEOUT_S = 30, MOST_KEPT_BYTES = 256 << 20, WEEK_S =
 static const char *const migrations[] = {
     "CREATE TABLE thumbnails (end INTEGER PRIMARY KEY, track_id TEXT NOT NULL, side INTEGER NOT NULL,"
     "  stamp TEXT NOT NULL, bytes BLOB NOT NULL, UNIQUE (track_id, side));",
+    /* Version 1 also noted "no cover" when FFmpeg could not write a JPEG. */
+    "DELETE FROM thumbnails WHERE length(bytes) = 0;",
 };
 
 struct Thumbnails {

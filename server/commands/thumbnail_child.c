@@ -66,12 +66,13 @@ static bool answer(const ThumbnailOrder *order, const char *bytes)
 {
     Picture picture = {0};
     AVPacket *jpeg = memory_require(av_packet_alloc());
-    if (order->is_song_path
-            ? decode_song_cover(bytes, order->side, &picture)
-            : picture_decode((const uint8_t *)bytes, order->size, order->side, &picture, NULL))
-        encode_jpeg(&picture, jpeg);
+    bool has_cover = order->is_song_path
+                         ? decode_song_cover(bytes, order->side, &picture)
+                         : picture_decode((const uint8_t *)bytes, order->size, order->side, &picture, NULL);
+    if (has_cover) encode_jpeg(&picture, jpeg);
     size_t size = (size_t)jpeg->size;
-    bool sent = files_write_all(STDOUT_FILENO, &size, sizeof size) &&
+    /* An empty answer is kept as "no cover", so a failure to encode must give none. */
+    bool sent = (size || !has_cover) && files_write_all(STDOUT_FILENO, &size, sizeof size) &&
                 files_write_all(STDOUT_FILENO, jpeg->data, size);
     av_packet_free(&jpeg);
     free(picture.rgba);

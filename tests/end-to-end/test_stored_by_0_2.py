@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from support.collection import write_collection
 
 TRACK = "upload-c0911154b57f9d0372f9692a0e0b256f"
 SPOTIFY_ID = "lruTrM2gBPSE7fYl8q1BVR"
@@ -44,3 +45,15 @@ def test_the_players_files(headless, stored, drive, home):
     with closing(sqlite3.connect(folder / "player.sqlite")) as database:
         kept = "SELECT score, favourite, name, path FROM runs JOIN songs ON key = recording, memberships"
         assert database.execute(kept).fetchall() == [(SCORE, 1, "Ada", str(drive))]
+
+
+def test_a_cover_that_could_not_be_made_small_is_tried_again(start_daemon, tmp_path):
+    write_collection(tmp_path / "music", [1])
+    daemon = start_daemon(libraries=[tmp_path / "music"])
+    (album,) = daemon.get_json("/v1/albums", wait=100)["albums"]
+    small = daemon.get(album["cover"], params={"size": 64}).content
+    daemon.stop()
+    for statement in ("UPDATE thumbnails SET bytes = x''", "PRAGMA user_version = 1"):
+        daemon.sql(statement, file="thumbnails.db")
+    reply = daemon.start().get(album["cover"], params={"size": 64})
+    assert (reply.status_code, reply.content) == (200, small)
