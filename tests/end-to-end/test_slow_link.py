@@ -13,6 +13,7 @@ from support.drums import steady_beats, write_drums
 from support.frame_log import PAUSED, read_frames
 
 SLOW = 2e6  # bits a second, where the song takes 4.6 million
+SONGS = ".local/share/tactus/songs"
 DEEP = ["-ar", "96000", "-ac", "2", "-c:a", "pcm_s24le"]
 
 
@@ -29,11 +30,15 @@ def daemon(start_daemon, song):
 
 @pytest.fixture
 def kept(home):
-    return lambda pattern: list(home.glob(f".local/share/tactus/songs/{pattern}"))
+    return lambda pattern: list(home.glob(f"{SONGS}/{pattern}"))
 
 
 def night_from(server):
     return ["--server", server.address, "--search", "night"]
+
+
+def part_of(copy):
+    return copy.with_name(f"{hashlib.sha256(copy.stem.encode()).hexdigest()}.part")
 
 
 def test_the_copy_is_only_ever_played(headless, daemon, start_link, song, home, kept):
@@ -64,12 +69,11 @@ def test_a_part_of_the_copy_is_resumed_and_never_kept_if_it_is_damaged(headless,
     headless.clears(*night_from(link))
     (copy,) = kept("*.audio")
     whole = copy.read_bytes()
-    name = hashlib.sha256(copy.stem.encode()).hexdigest()
 
     def play_after(part):
         for file in (copy, *kept("*.part")):
             file.unlink()
-        copy.with_name(f"{name}.part").write_bytes(part)
+        part_of(copy).write_bytes(part)
         return headless.run(*night_from(link), "--headless")
 
     for part in (whole[:50000], whole[:49000] + bytes(1000)):
@@ -94,20 +98,47 @@ def test_a_server_that_cannot_make_the_copy_sends_the_original(
     assert [copy.read_bytes() for copy in kept("*.audio")] == [song.read_bytes()]
 
 
-def test_a_link_that_slows_during_play_changes_to_the_copy(start_game, start_daemon, start_link, tmp_path):
-    song = write_drums(tmp_path / "music/night.wav", steady_beats(120, 20), title="Night")  # 350 kbit/s
-    daemon = start_daemon(libraries=[song.parent])
-    daemon.timeline(daemon.search("night")["tracks"][0]["id"])  # so that only the link holds the bytes up
-    link = start_link(daemon, "stall", after=song.stat().st_size // 5)
-    log = tmp_path / "frames"
-    game = start_game(
-        *night_from(link), "--autoplay", settings={"game.frame_log": log, "net.idle_timeout": 300}
-    )
-    wait_until(lambda: PAUSED in {frame.phase for frame in read_frames(log)}, "the music to run out")
-    link.bits_per_s = 150e3
-    link.mend()
-    wait_until(lambda: read_frames(log)[-1].song_ms > 5000, "play to go on")
-    assert [phase for phase, _ in itertools.groupby(frame.phase for frame in read_frames(log))].count(
-        PAUSED
-    ) == 1
-    assert any("Opus copy is fetched" in entry["message"] for entry in game.log)
+@pytest.fixture
+def drums(tmp_path):
+    return write_drums(tmp_path / "music/night.wav", steady_beats(120, 20), title="Night")  # 350 kbit/s
+
+
+@pytest.fixture
+def slow_down_in_play(start_game, start_daemon, start_link, drums, tmp_path):
+    def start():
+        daemon = start_daemon(libraries=[drums.parent])
+        daemon.timeline(daemon.search("night")["tracks"][0]["id"])  # so that only the link holds the bytes up
+        link = start_link(daemon, "stall", after=drums.stat().st_size // 5)
+        log = tmp_path / "frames"
+        game = start_game(
+            *night_from(link), "--autoplay", settings={"game.frame_log": log, "net.idle_timeout": 300}
+        )
+        wait_until(lambda: PAUSED in {frame.phase for frame in read_frames(log)}, "the music to run out")
+        link.bits_per_s = 150e3
+        link.mend()
+        return game, link, lambda: read_frames(log)
+
+    return start
+
+
+def has_logged(game, words):
+    return any(words in entry["message"] for entry in game.log)
+
+
+def test_a_link_that_slows_during_play_changes_to_the_copy(slow_down_in_play):
+    game, _, frames = slow_down_in_play()
+    wait_until(lambda: frames()[-1].song_ms > 5000, "play to go on")
+    assert [phase for phase, _ in itertools.groupby(frame.phase for frame in frames())].count(PAUSED) == 1
+    assert has_logged(game, "Opus copy is fetched")
+
+
+def test_play_goes_on_from_the_original_if_the_copy_is_bad(slow_down_in_play, drums, home, kept):
+    part = part_of(home / f"{SONGS}/{hashlib.sha256(drums.read_bytes()).hexdigest()}.opus.audio")
+    part.parent.mkdir(parents=True)
+    part.write_bytes(b"not what the server has" * 100)
+    game, link, frames = slow_down_in_play()
+    wait_until(lambda: has_logged(game, "no Opus copy: the song changed"), "the copy to be given up")
+    link.bits_per_s = 0
+    wait_until(lambda: frames()[-1].song_ms > 5000 and kept("*.audio"), "play to go on")
+    assert [copy.read_bytes() for copy in kept("*.audio")] == [drums.read_bytes()]
+    assert not part.exists()
